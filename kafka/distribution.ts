@@ -16,7 +16,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { RunControls } from "../scenario/run.ts";
 import { InputError } from "../settings/input-error.ts";
-import { isSince } from "../settings/releases.ts";
+import { isSince, parseRelease } from "../settings/releases.ts";
 
 export const OLDEST_RUNNABLE = "3.9";
 
@@ -30,6 +30,12 @@ const NEWEST_PATCH: Readonly<Record<string, string>> = {
 };
 
 const DRIVER_FOLDER = fileURLToPath(new URL("java", import.meta.url));
+
+/** Named one by one, so that neither a new JDK's warnings nor a new release's deprecations stop a user's build. */
+const WARNINGS_AS_ERRORS = [
+  "-Werror",
+  "-Xlint:cast,divzero,empty,fallthrough,finally,overloads,overrides,rawtypes,static,try,unchecked,varargs,-removal",
+];
 
 const INSTALL_JDK =
   "Kafka's brokers and its client need a JDK, version 17 or later: install one (apt install openjdk-17-jdk-headless, brew install openjdk@17), or set JAVA_HOME";
@@ -128,19 +134,32 @@ export function chooseVersion(release: string, asked?: string): string {
   return version;
 }
 
-export async function prepareDistribution(version: string, environment: RunControls): Promise<Distribution> {
+/** The embedded driver calls Kafka's internals, so it compiles only for the releases that have a folder of their own. */
+function driverSources(version: string, driver: "live" | "embedded"): string[] {
+  const folders = driver === "live" ? ["."] : [".", "embedded", join("embedded", parseRelease(version))];
+  const files = folders.flatMap((folder) =>
+    readdirSync(join(DRIVER_FOLDER, folder)).map((name) => join(DRIVER_FOLDER, folder, name)),
+  );
+  return files.filter((file) => file.endsWith(".java"));
+}
+
+export async function prepareDistribution(
+  version: string,
+  environment: RunControls,
+  kind: "live" | "embedded" = "live",
+): Promise<Distribution> {
   const { signal } = environment;
   const runJdk = (tool: string, ...args: string[]): Promise<string> =>
     runTool(jdkTool(tool), args, INSTALL_JDK, signal);
   const jdk = await runJdk("javac", "-version");
   if (!(Number(/javac (\d+)/.exec(jdk)?.[1]) >= 17)) throw new InputError(INSTALL_JDK);
   const jars = jarsIn(process.env.KAFKA_HOME || (await download(version, environment))).join(delimiter);
-  const sources = readdirSync(DRIVER_FOLDER).map((name) => join(DRIVER_FOLDER, name));
+  const sources = driverSources(version, kind);
   const inputs = [...sources.map((file) => readFileSync(file, "utf8")), jdk, jars];
   const digest = createHash("sha256").update(inputs.join("")).digest("hex").slice(0, 12);
   const driver = await cached(`driver-${version}-${digest}`, async (folder) => {
     const classes = join(folder, "classes");
-    await runJdk("javac", "-nowarn", "-proc:none", "-cp", jars, "-d", classes, ...sources);
+    await runJdk("javac", ...WARNINGS_AS_ERRORS, "-proc:none", "-cp", jars, "-d", classes, ...sources);
     await runJdk("jar", "-cf", join(folder, "driver.jar"), "-C", classes, ".");
   });
   return {

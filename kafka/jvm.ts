@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -20,11 +20,31 @@ const LOG_FLAGS = [
   "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
 ];
 
-interface Answer {
+export interface Answer {
   readonly id: number;
   readonly result?: unknown;
   readonly disconnected?: string;
   readonly error?: string;
+}
+
+/** `command` is the main class and its arguments. */
+export function startJava(
+  { java, classPath }: Distribution,
+  flags: readonly string[],
+  command: readonly string[],
+  stdio: StdioOptions,
+): ChildProcess {
+  // In a process group of its own, Ctrl-C reaches only us, and we end the JVMs in good order.
+  return spawn(java, [...JVM_FLAGS, ...LOG_FLAGS, ...flags, "-cp", classPath, ...command], { stdio, detached: true });
+}
+
+export function exitOf(child: ChildProcess): Promise<void> {
+  return new Promise((resolve) => child.on("exit", () => resolve()).on("error", () => resolve()));
+}
+
+export function resultOf({ result, error }: Answer): unknown {
+  if (error) throw new ClusterError(`the driver failed: ${error}`);
+  return result;
 }
 
 /** One process of java/KafkaNode.java, or of another class that answers calls as it does. */
@@ -36,18 +56,14 @@ export class Jvm {
   private calls = 0;
 
   constructor(
-    { java, classPath }: Distribution,
+    distribution: Distribution,
     flags: readonly string[],
     args: readonly string[],
     logFile: string,
     main = "KafkaNode",
   ) {
     const log = openSync(logFile, "a");
-    // In a process group of its own, Ctrl-C reaches only us, and we end the JVMs in good order.
-    this.child = spawn(java, [...JVM_FLAGS, ...LOG_FLAGS, ...flags, "-cp", classPath, main, ...args], {
-      stdio: ["pipe", "pipe", log],
-      detached: true,
-    });
+    this.child = startJava(distribution, flags, [main, ...args], ["pipe", "pipe", log]);
     closeSync(log);
     this.child.stdin?.on("error", () => this.kill());
     createInterface(this.child.stdout as Readable).on("line", (line) => {
@@ -55,9 +71,7 @@ export class Jvm {
       const answer: Answer = JSON.parse(line);
       this.waiting.get(answer.id)?.(answer);
     });
-    this.exited = new Promise<void>((resolve) =>
-      this.child.on("exit", () => resolve()).on("error", () => resolve()),
-    ).then(() => {
+    this.exited = exitOf(this.child).then(() => {
       this.alive = false;
       for (const [id, settle] of this.waiting) settle({ id, disconnected: "exited" });
     });
@@ -72,8 +86,7 @@ export class Jvm {
       this.child.stdin?.write(`${JSON.stringify({ id, op, ...fields })}\n`);
     });
     this.waiting.delete(id);
-    if (answer.error) throw new ClusterError(`the driver failed: ${answer.error}`);
-    return answer.result as Result | undefined;
+    return resultOf(answer) as Result | undefined;
   }
 
   kill(signal: "SIGKILL" | "SIGTERM" = "SIGKILL"): Promise<void> {

@@ -27,7 +27,7 @@ type MessageEvent =
 
 /** A timer fires. There is no clock, so a verdict holds for any timer settings. */
 type TimerEvent =
-  | At<"fence" | "produce-timeout" | "request-timeout" | "flush" | "checkpoint-hw" | "checkpoint-log-start">
+  | At<"fence" | "produce-timeout" | "request-timeout" | "flush" | "roll" | "checkpoint-hw" | "checkpoint-log-start">
   | At<"shrink-isr", { followers: readonly BrokerId[] }>
   | At<"grace-end", { follower: BrokerId }>
   | At<"retention", { offset: number }>

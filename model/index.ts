@@ -2,18 +2,22 @@
 
 // Read-only queries, with which a search aims its next event and a scenario keeps its clock.
 export { type Broker, type BrokerStatus, isAlive, isRegistered, isServing } from "./broker/broker.ts";
-export { readable } from "./broker/serve-consumers.ts";
+export { hasLoadedLogs } from "./broker/lifecycle.ts";
+export { TAIL_OFFSETS } from "./broker/serve-consumers.ts";
 // The plain data that goes in and comes out.
 export * from "./broker-set.ts";
+export type { Controller } from "./controller/controller.ts";
 export type * from "./effects.ts";
 export * from "./events.ts";
+export { type Facts, factsOf } from "./facts.ts";
 export { exceedsMessageLag, isInGrace } from "./leader/isr.ts";
 export { isLeader, type Leader } from "./leader/leadership.ts";
 export { leo } from "./log/log.ts";
 export * from "./log/records.ts";
-export type { ProduceResult } from "./messages.ts";
+export * from "./messages.ts";
 export type { Metadata } from "./metadata.ts";
 export { effectiveMinIsr } from "./metadata.ts";
+export { MODEL_NODES, type Nodes } from "./nodes.ts";
 export { type ReplicaSnapshot, type Snapshot, snapshot, snapshotAfter } from "./snapshot.ts";
 export { denseMap } from "./support.ts";
 // The machine: its first state, what can happen, one step, a copy, and the view from outside.

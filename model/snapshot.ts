@@ -2,11 +2,9 @@
 // all that the properties know of logs and metadata.
 
 import type { Broker, BrokerStatus } from "./broker/broker.ts";
-import { lowWatermark } from "./broker/deletion.ts";
 import { type BrokerId, type BrokerSet, NOBODY } from "./broker-set.ts";
 import { actorOf, type Event } from "./events.ts";
 import { isLeader } from "./leader/leadership.ts";
-import { lastStableOffset } from "./log/log.ts";
 import type { LogRecord } from "./log/records.ts";
 import { UNKNOWN } from "./messages.ts";
 import type { Metadata } from "./metadata.ts";
@@ -42,7 +40,7 @@ export interface Snapshot {
   readonly quorumLost?: boolean;
 }
 
-function snapshotBroker(broker: Broker): ReplicaSnapshot {
+function snapshotBroker({ nodes }: Cluster, broker: Broker): ReplicaSnapshot {
   const { id, status, log, metadata, leaderEpoch, leadership } = broker;
   return {
     id,
@@ -50,7 +48,7 @@ function snapshotBroker(broker: Broker): ReplicaSnapshot {
     records: log.records,
     logStart: log.logStart,
     leo: log.records.length,
-    lso: lastStableOffset(log),
+    lso: nodes.lastStableOffset(broker),
     hw: log.hw,
     hwCheckpoint: log.hwCheckpoint,
     metadata,
@@ -58,7 +56,7 @@ function snapshotBroker(broker: Broker): ReplicaSnapshot {
     leads: leadership !== undefined,
     isr: leadership ? leadership.isr : NOBODY,
     awaitsIsrChange: leadership?.pending !== undefined,
-    lowWatermark: isLeader(broker) ? lowWatermark(broker) : UNKNOWN,
+    lowWatermark: isLeader(broker) ? nodes.lowWatermark(broker) : UNKNOWN,
   };
 }
 
@@ -70,7 +68,7 @@ function lacksMajority({ quorum: { voters, down, destroyed } }: Cluster): boolea
 /** The lists of records are borrowed, not copied: to keep a snapshot past the next step, copy it. */
 export function snapshot(cluster: Cluster): Snapshot {
   const brokers: ReplicaSnapshot[] = [];
-  for (const broker of cluster.brokers) brokers.push(snapshotBroker(broker));
+  for (const broker of cluster.brokers) brokers.push(snapshotBroker(cluster, broker));
   return { metadata: controllerView(cluster), brokers, quorumLost: lacksMajority(cluster) };
 }
 
@@ -80,6 +78,6 @@ export function snapshotAfter(cluster: Cluster, event: Event, before: Snapshot):
   if (type === "destroy-rack" || type === "controller-crash" || type === "controller-start") return snapshot(cluster);
   const id = type === "fetch" || type === "fetch-wakeup" ? event.leader : actorOf(event);
   const brokers = before.brokers.slice();
-  if (id !== undefined) brokers[id - 1] = snapshotBroker(brokerOf(cluster, id));
+  if (id !== undefined) brokers[id - 1] = snapshotBroker(cluster, brokerOf(cluster, id));
   return { metadata: controllerView(cluster), brokers, quorumLost: lacksMajority(cluster) };
 }

@@ -8,6 +8,7 @@ import {
   currentLeader,
   type Effect,
   isEnabled,
+  type Nodes,
   type ProduceResult,
   quiesce,
   type Snapshot,
@@ -43,6 +44,8 @@ export class Execution {
   steps = 0;
   witnesses: WitnessSet = 0;
   violation: Violation | undefined = undefined;
+  /** Hears of each event once it is executed, those within `settle` included. A clone has none. */
+  onStep: ((event: Event) => void) | undefined = undefined;
   private readonly checker: Checker;
 
   private constructor(plan: CheckPlan, cluster: Cluster, history?: History) {
@@ -53,8 +56,9 @@ export class Execution {
     this.checker = new Checker(plan, this.history);
   }
 
-  static start(settings: Settings, plan: CheckPlan): Execution {
-    return new Execution(plan, createCluster(settings));
+  /** On the model's nodes unless others are given. */
+  static start(settings: Settings, plan: CheckPlan, nodes?: Nodes): Execution {
+    return new Execution(plan, createCluster(settings, nodes));
   }
 
   clone(): Execution {
@@ -84,6 +88,7 @@ export class Execution {
     if (this.violation) observe(this.history, traced);
     else this.fail(this.checker.judge(traced));
     if (this.effects.length > 0 || this.history.changed) this.witnesses |= witnessedBy(traced, this.history);
+    this.onStep?.(event);
   }
 
   private fail(finding: Finding | undefined): void {

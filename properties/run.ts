@@ -1,3 +1,4 @@
+import type { Nodes } from "../model/index.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { CheckPlan } from "./checker.ts";
 import { Execution, type RunEvent } from "./execution.ts";
@@ -20,8 +21,13 @@ export function toRun({ cluster, history, events, violation, steps, witnesses }:
 }
 
 /** Skips events that cannot happen, and stops at the first violation. The result holds only those executed. */
-export function executeLeniently(settings: Settings, question: CheckPlan, events: readonly RunEvent[]): Run {
-  return toRun(applyLeniently(Execution.start(settings, question), events));
+export function executeLeniently(
+  settings: Settings,
+  question: CheckPlan,
+  events: readonly RunEvent[],
+  nodes?: Nodes,
+): Run {
+  return toRun(applyLeniently(Execution.start(settings, question, nodes), events));
 }
 
 export function applyLeniently(execution: Execution, events: readonly RunEvent[]): Execution {
@@ -39,8 +45,13 @@ export interface Replay {
   readonly run: Run;
 }
 
-export function replayEvents(settings: Settings, question: CheckPlan, events: readonly RunEvent[]): Replay {
-  const execution = Execution.start(settings, question);
+export function replayEvents(
+  settings: Settings,
+  question: CheckPlan,
+  events: readonly RunEvent[],
+  nodes?: Nodes,
+): Replay {
+  const execution = Execution.start(settings, question, nodes);
   for (const [index, event] of events.entries()) {
     if (!execution.allows(event)) return { outcome: "diverged", step: index + 1, run: toRun(execution) };
     execution.apply(event);

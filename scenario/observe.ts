@@ -8,7 +8,6 @@ import {
   leo,
   members,
   NO_LEADER,
-  readable,
   readMetrics,
 } from "../model/index.ts";
 import type { Execution } from "../properties/execution.ts";
@@ -22,11 +21,11 @@ function atLeader({ cluster, snapshot }: Execution, id: BrokerId): Observation {
   const replica = snapshot.brokers[id - 1];
   if (id === NO_LEADER || !replica.leads)
     return { hw: "none", lw: "none", lso: "none", visible: "none", committed: "none" };
-  const { log } = brokerOf(cluster, id);
+  const leader = brokerOf(cluster, id);
   const names = (isolation: Isolation): string =>
-    listValue(readable(log, isolation).map(({ record }) => record.send.name));
+    listValue(cluster.nodes.readable(leader, isolation, 0).map(({ record }) => record.send.name));
   return {
-    hw: `${log.hw}`,
+    hw: `${replica.hw}`,
     lw: `${replica.lowWatermark}`,
     lso: `${replica.lso}`,
     visible: names("read_uncommitted"),

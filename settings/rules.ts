@@ -62,6 +62,8 @@ export interface Rules {
   readonly transactionVerification: boolean;
   /** Each transaction has a producer epoch of its own. */
   readonly transactionEpochs: boolean;
+  /** Only for reports of schema 1, whose model was simpler than Kafka wherever this is read. */
+  readonly firstModel: boolean;
 
   // No release has the rest. Each repairs a known defect, and is explained where the model applies it.
   readonly pendingIsrKept: boolean;
@@ -127,6 +129,7 @@ function selectRules(settings: Settings): Rules {
     resendInNewEpoch: since("2.5"), // KIP-360
     transactionVerification: on("transaction-verification"),
     transactionEpochs: on("transaction-epochs"),
+    firstModel: model === 1,
     snapshotKeepsBatches: on("snapshot-keeps-batches"),
     firstSequenceZero: on("first-sequence-zero"),
     noResendAfterExpiry: on("no-resend-after-expiry"),

@@ -6,6 +6,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 /** Answers each JSON line on standard input with one on standard output, for as long as the parent lives. */
 final class Calls {
@@ -25,11 +26,22 @@ final class Calls {
 
   void listen() {
     var threads = Executors.newCachedThreadPool();
-    new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
-        .lines()
-        .forEach(line -> threads.execute(() -> answer(line)));
+    lines().forEach(line -> threads.execute(() -> answer(line)));
     // The parent is gone, however it ended; do not outlive it.
     Runtime.getRuntime().halt(1);
+  }
+
+  /** Carries out each call on this thread, and returns when the parent is gone. */
+  void listenInTurn() {
+    lines().forEach(this::answer);
+  }
+
+  static <T> T convert(JsonNode value, Class<T> type) {
+    return JSON.convertValue(value, type);
+  }
+
+  private static Stream<String> lines() {
+    return new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).lines();
   }
 
   private void answer(String line) {
@@ -37,10 +49,11 @@ final class Calls {
     try {
       var call = JSON.readTree(line);
       answer.set("id", call.get("id"));
-      answer.set("result", JSON.valueToTree(handler.carryOut(call)));
+      answer.putPOJO("result", handler.carryOut(call));
+      answers.println(JSON.writeValueAsString(answer));
     } catch (Exception | LinkageError error) {
       answer.put(error instanceof IOException ? "disconnected" : "error", error.toString());
+      answers.println(answer.without("result").toString());
     }
-    answers.println(answer);
   }
 }

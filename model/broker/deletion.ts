@@ -3,7 +3,7 @@
 
 import { has } from "../broker-set.ts";
 import type { Leader } from "../leader/leadership.ts";
-import { raiseLogStart } from "../log/log.ts";
+import { leo, raiseLogStart, roll } from "../log/log.ts";
 import type { Outbox } from "../messages.ts";
 import type { Broker } from "./broker.ts";
 
@@ -25,14 +25,21 @@ export function deleteRecords(broker: Broker, requested: number, outbox: Outbox)
   }
 }
 
-export function canExpireSegments({ log }: Broker, offset: number): boolean {
-  return offset > log.segmentStart && offset <= log.hw;
+/** A segment goes whole, so the log can be cut only where one ends. */
+export function canExpireSegments({ rules, log }: Broker, offset: number): boolean {
+  const endsSegment = rules.firstModel || offset === leo(log) || log.segments.includes(offset);
+  return endsSegment && offset > log.segments[0] && offset <= log.hw;
 }
 
 /** Retention removes whole files, so no crash can bring these records back. */
 export function expireSegments(broker: Broker, offset: number, outbox: Outbox): void {
+  const { log } = broker;
+  if (offset === leo(log) && !log.segments.includes(offset)) roll(log);
   deleteBefore(broker, offset, outbox);
-  broker.log.segmentStart = offset;
+  // Any segment that DeleteRecords has emptied goes too.
+  const first = Math.max(offset, ...log.segments.filter((base) => base <= log.logStart));
+  log.segments = [first, ...log.segments.filter((base) => base > first)];
+  log.producerSnapshots = log.producerSnapshots.filter((snapshot) => snapshot.offset >= first);
 }
 
 /**

@@ -4,6 +4,7 @@
 import { has, NO_LEADER } from "../broker-set.ts";
 import { stopLeading } from "../leader/leadership.ts";
 import { checkpointHighWatermark, checkpointLogStart, emptyLog, flush, recover, truncateTo } from "../log/log.ts";
+import { takeSnapshot } from "../log/producer-snapshots.ts";
 import type { LogRecord } from "../log/records.ts";
 import { type Outbox, UNKNOWN } from "../messages.ts";
 import type { Metadata } from "../metadata.ts";
@@ -13,7 +14,18 @@ import { type Broker, isAlive } from "./broker.ts";
 export function start(broker: Broker): void {
   broker.status = "starting";
   broker.epoch = UNKNOWN;
-  recover(broker.log);
+  if (broker.rules.firstModel) recover(broker.log, broker.rules, false);
+}
+
+/** A process opens its logs only once it has read the metadata log to its end. Kafka: BrokerMetadataPublisher. */
+export function loadFirstMetadata(broker: Broker, metadata: Metadata, outbox: Outbox): void {
+  recover(broker.log, broker.rules, broker.cleanShutdownEpoch !== UNKNOWN);
+  loadMetadata(broker, metadata, outbox);
+}
+
+/** One that has not registered loads them only in order to follow. */
+export function hasLoadedLogs(broker: Broker): boolean {
+  return broker.status === "starting" ? broker.fetcher !== undefined : isAlive(broker);
 }
 
 /**
@@ -31,9 +43,10 @@ export function requestRegistration({ id, cleanShutdownEpoch }: Broker, outbox: 
 
 /** It fetches from here on at the latest, but serves nobody until it is unfenced. */
 export function handleRegistered(broker: Broker, metadata: Metadata, outbox: Outbox): void {
+  const load = hasLoadedLogs(broker) ? loadMetadata : loadFirstMetadata;
   broker.epoch = metadata.brokerEpochs[broker.id];
   broker.status = "registered";
-  loadMetadata(broker, metadata, outbox);
+  load(broker, metadata, outbox);
 }
 
 export function requestUnfencing({ id }: Broker, outbox: Outbox): void {
@@ -55,6 +68,7 @@ export function exit(broker: Broker, outbox: Outbox): void {
   outbox.messages.push({ kind: "heartbeat", broker: broker.id, wants: "exit" });
   crash(broker, outbox);
   flush(broker.log);
+  takeSnapshot(broker.log);
   checkpointHighWatermark(broker.log);
   checkpointLogStart(broker.log);
   broker.cleanShutdownEpoch = broker.epoch;
@@ -63,13 +77,13 @@ export function exit(broker: Broker, outbox: Outbox): void {
 /** kill -9. Memory is gone, but no record is: unflushed ones are in the page cache, which is the operating system's. */
 export function crash(broker: Broker, outbox: Outbox): void {
   if (!isAlive(broker)) return;
+  // Opening the logs deleted the marker of the last clean shutdown.
+  if (hasLoadedLogs(broker) || broker.rules.firstModel) broker.cleanShutdownEpoch = UNKNOWN;
   stopLeading(broker, "NETWORK_EXCEPTION", outbox);
   broker.status = "down";
   broker.fetcher = undefined;
   broker.awaitsAlterPartition = false;
   broker.leaderEpoch = broker.partitionEpoch = UNKNOWN;
-  // The marker of the last clean shutdown was deleted when this process started.
-  broker.cleanShutdownEpoch = UNKNOWN;
 }
 
 function noteLoss({ id }: Broker, records: readonly LogRecord[], outbox: Outbox): void {
@@ -88,9 +102,4 @@ export function loseDisk(broker: Broker, outbox: Outbox): void {
   noteLoss(broker, broker.log.records.slice(broker.log.logStart), outbox);
   broker.log = emptyLog();
   broker.cleanShutdownEpoch = UNKNOWN;
-}
-
-export function destroy(broker: Broker, outbox: Outbox): void {
-  loseDisk(broker, outbox);
-  broker.status = "destroyed";
 }

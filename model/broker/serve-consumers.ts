@@ -1,18 +1,18 @@
 // Consumers see a log only up to its high watermark, so that they never read a record that an election could undo.
 
-import type { EventOf, Isolation } from "../events.ts";
+import type { Isolation } from "../events.ts";
 import type { Leader } from "../leader/leadership.ts";
-import { type Log, lastStableOffset } from "../log/log.ts";
+import { lastStableOffset } from "../log/log.ts";
 import { NO_TXN, type RecordAtOffset } from "../log/records.ts";
 import { isAborted } from "../log/transaction-index.ts";
 import type { Outbox } from "../messages.ts";
 import type { Broker } from "./broker.ts";
 
 /** A consumer that names no offset tails the log, so that a read costs the same however long the run is. */
-const TAIL_OFFSETS = 8;
+export const TAIL_OFFSETS = 8;
 
 /** What a consumer is handed from offset `from` on. The client drops markers and aborted records. */
-export function readable(log: Log, isolation: Isolation, from: number | "tail" = 0): RecordAtOffset[] {
+export function readable({ log }: Broker, isolation: Isolation, from: number | "tail"): RecordAtOffset[] {
   const committedOnly = isolation === "read_committed";
   const end = committedOnly ? lastStableOffset(log) : log.hw;
   const seen: RecordAtOffset[] = [];
@@ -23,10 +23,6 @@ export function readable(log: Log, isolation: Isolation, from: number | "tail" =
     seen.push({ record, offset });
   }
   return seen;
-}
-
-export function consume({ id, log }: Broker, { isolation, offset }: EventOf<"consume">, outbox: Outbox): void {
-  outbox.effects.push({ kind: "read", broker: id, isolation, seen: readable(log, isolation, offset ?? "tail") });
 }
 
 /**

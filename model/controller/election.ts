@@ -51,3 +51,8 @@ export function wouldElect({ rules, metadata }: Controller, election: "preferred
 export function electLeader(controller: Controller, election: "preferred" | "unclean", outbox: Outbox): void {
   appendToMetadataLog(controller, controller.metadata, { proposal: {}, election }, outbox);
 }
+
+/** Now and then the controller looks for partitions that only an unclean election can give a leader. */
+export function scanForUncleanElection(controller: Controller, outbox: Outbox): void {
+  electLeader(controller, "unclean", outbox);
+}

@@ -5,11 +5,14 @@ import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import { assignEpoch, type EpochEnd, endOffsetFor } from "../log/epoch-cache.ts";
 import { leo, restartAt, truncateTo } from "../log/log.ts";
+import { rebuildProducerState } from "../log/producer-snapshots.ts";
 import { type LogRecord, NEVER_FETCHED } from "../log/records.ts";
 import { type FetchResponseOf, type Outbox, UNKNOWN } from "../messages.ts";
 
 function truncate(broker: Broker, offset: number, outbox: Outbox): void {
-  const records = truncateTo(broker.log, offset).filter((record) => record !== NEVER_FETCHED);
+  const removed = truncateTo(broker.log, offset);
+  if (removed.length > 0) rebuildProducerState(broker.log, broker.rules);
+  const records = removed.filter((record) => record !== NEVER_FETCHED);
   if (records.length > 0) outbox.effects.push({ kind: "truncated", broker: broker.id, records });
 }
 

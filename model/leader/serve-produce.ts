@@ -115,6 +115,11 @@ export function answerWrite(leader: Leader, index: number, result: ProduceResult
   answer(leader, write.record.send, result, write, outbox, write.request);
 }
 
+/** The oldest one has waited for as long as its producer allowed. */
+export function timeOutWrite(leader: Leader, outbox: Outbox): void {
+  answerWrite(leader, 0, "REQUEST_TIMED_OUT", outbox);
+}
+
 /**
  * Min ISR is tested once more, because the HW may have passed the record only by the ISR shrinking.
  * Kafka: Partition.checkEnoughReplicasReachOffset.

@@ -2,7 +2,16 @@
 // log end (LEO). Appends go to the page cache; nothing waits for the disk unless `flush.messages` says so.
 // Kafka: UnifiedLog.
 
+import type { Rules } from "../../settings/rules.ts";
 import { assignEpoch, type EpochCache, truncateEpochsBefore, truncateEpochsFrom } from "./epoch-cache.ts";
+import {
+  NO_SNAPSHOT,
+  type ProducerSnapshot,
+  rebuildProducerState,
+  recoverLastSegment,
+  removeStraySnapshots,
+  takeSnapshot,
+} from "./producer-snapshots.ts";
 import { endsBatch, type LogRecord, NEVER_FETCHED } from "./records.ts";
 import { firstUnstableOffset, indexAppend, type TransactionIndex, truncateIndex } from "./transaction-index.ts";
 
@@ -14,15 +23,18 @@ export interface Log {
   readonly transactions: TransactionIndex;
   hw: number;
   logStart: number;
-  /** The first offset still in a segment file: a crash can take `logStart` back as far as this. */
-  segmentStart: number;
+  /** Where each segment file begins. A crash can take `logStart` back as far as the first. */
+  segments: readonly number[];
   /** Records from here on are only in the page cache, and a power loss can take them. */
   flushed: number;
   /** Saved now and then; a restart falls back to these. */
   hwCheckpoint: number;
   logStartCheckpoint: number;
-  /** The offsets at which the producer state was saved and read back, in rising order. */
-  producerSnapshots: readonly number[];
+  /** Those on disk, oldest first, and the one from which the producer state in memory was last rebuilt. */
+  producerSnapshots: readonly ProducerSnapshot[];
+  loadedSnapshot: ProducerSnapshot;
+  /** A transaction whose marker lies below this is done with, even if the HW is or falls below it. */
+  settledBelow: number;
 }
 
 export function emptyLog(): Log {
@@ -32,11 +44,13 @@ export function emptyLog(): Log {
     transactions: [],
     hw: 0,
     logStart: 0,
-    segmentStart: 0,
+    segments: [0],
     flushed: 0,
     hwCheckpoint: 0,
     logStartCheckpoint: 0,
     producerSnapshots: [],
+    loadedSnapshot: NO_SNAPSHOT,
+    settledBelow: 0,
   };
 }
 
@@ -47,11 +61,13 @@ export function cloneLog(log: Log): Log {
     transactions: log.transactions.slice(),
     hw: log.hw,
     logStart: log.logStart,
-    segmentStart: log.segmentStart,
+    segments: log.segments,
     flushed: log.flushed,
     hwCheckpoint: log.hwCheckpoint,
     logStartCheckpoint: log.logStartCheckpoint,
     producerSnapshots: log.producerSnapshots,
+    loadedSnapshot: log.loadedSnapshot,
+    settledBelow: log.settledBelow,
   };
 }
 
@@ -66,7 +82,7 @@ export function splitsBatch({ records }: Log, offset: number): boolean {
 
 /** Where a read_committed consumer stops. */
 export function lastStableOffset(log: Log): number {
-  return Math.max(log.logStart, firstUnstableOffset(log.transactions, log.hw));
+  return Math.max(log.logStart, firstUnstableOffset(log.transactions, log.hw, log.settledBelow));
 }
 
 export function append(log: Log, record: LogRecord, flushMessages: number | null): void {
@@ -78,6 +94,13 @@ export function append(log: Log, record: LogRecord, flushMessages: number | null
 
 export function flush(log: Log): void {
   log.flushed = leo(log);
+}
+
+/** Begins a new segment file. Kafka does so by size or by age. */
+export function roll(log: Log): void {
+  log.segments = [...log.segments, leo(log)];
+  takeSnapshot(log);
+  flush(log);
 }
 
 export function checkpointHighWatermark(log: Log): void {
@@ -97,13 +120,12 @@ export function setHighWatermark(log: Log, hw: number): void {
 export function truncateTo(log: Log, offset: number): LogRecord[] {
   let end = Math.min(offset, leo(log));
   while (end > log.logStart && splitsBatch(log, end)) end--;
-  log.producerSnapshots = log.producerSnapshots.filter((taken) => taken <= end);
   const removed = log.records.splice(end);
   truncateEpochsFrom(log.epochs, end);
   truncateIndex(log.transactions, end);
   log.hw = Math.min(log.hw, end);
   log.logStart = Math.min(log.logStart, end);
-  log.segmentStart = Math.min(log.segmentStart, end);
+  log.segments = end < log.segments[0] ? [end] : log.segments.filter((base) => base <= end);
   log.flushed = Math.min(log.flushed, end);
   return removed;
 }
@@ -112,7 +134,11 @@ export function truncateTo(log: Log, offset: number): LogRecord[] {
 export function restartAt(log: Log, offset: number, deleted: readonly LogRecord[] = []): void {
   truncateTo(log, 0);
   while (leo(log) < offset) log.records.push(deleted[leo(log)] ?? NEVER_FETCHED);
-  log.hw = log.logStart = log.segmentStart = log.flushed = offset;
+  log.hw = log.logStart = log.flushed = offset;
+  log.segments = [offset];
+  log.producerSnapshots = [];
+  log.loadedSnapshot = NO_SNAPSHOT;
+  log.settledBelow = 0;
 }
 
 /** Hides the records before `offset`. Their files stay until retention removes them. */
@@ -125,11 +151,13 @@ export function raiseLogStart(log: Log, offset: number): void {
 }
 
 /** At a start: rebuilds what was held in memory from the files alone. Kafka: LogLoader. */
-export function recover(log: Log): void {
-  const logStart = Math.max(log.logStartCheckpoint, log.segmentStart);
+export function recover(log: Log, rules: Rules, cleanShutdown: boolean): void {
+  if (!cleanShutdown) recoverLastSegment(log);
+  const logStart = Math.max(log.logStartCheckpoint, log.segments[0]);
   if (logStart > leo(log)) restartAt(log, logStart);
   log.logStart = logStart;
   truncateEpochsFrom(log.epochs, leo(log));
   setHighWatermark(log, log.hwCheckpoint);
-  log.producerSnapshots = [...log.producerSnapshots, leo(log)];
+  removeStraySnapshots(log);
+  rebuildProducerState(log, rules);
 }

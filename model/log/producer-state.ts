@@ -15,9 +15,10 @@ type SequenceCheck =
 
 /** Where each remembered batch ends, newest first. Of all that a snapshot covers, it holds only the last batch. */
 function retainedOffsets(log: Log, rules: Rules): number[] {
-  const snapshot = rules.snapshotKeepsBatches ? 0 : (log.producerSnapshots.at(-1) ?? 0);
+  const { knownFrom } = log.loadedSnapshot;
+  const snapshot = rules.snapshotKeepsBatches ? 0 : log.loadedSnapshot.offset;
   const offsets: number[] = [];
-  for (let offset = leo(log) - 1; offset >= 0 && offsets.length < BATCHES_RETAINED; offset--) {
+  for (let offset = leo(log) - 1; offset >= knownFrom && offsets.length < BATCHES_RETAINED; offset--) {
     const { send } = log.records[offset];
     if (send.sequence === NO_SEQUENCE || !endsBatch(send)) continue;
     if (offsets.length > 0 && send.producerEpoch !== log.records[offsets[0]].send.producerEpoch) break;
@@ -34,7 +35,11 @@ function retainedOffsets(log: Log, rules: Rules): number[] {
 export function checkSequence(log: Log, send: Send, rules: Rules): SequenceCheck {
   const offsets = retainedOffsets(log, rules);
   if (offsets.length === 0) {
-    const overtakes = rules.firstSequenceZero && firstSequence(send) > 0 && log.records[0] !== NEVER_FETCHED;
+    const overtakes =
+      rules.firstSequenceZero &&
+      firstSequence(send) > 0 &&
+      log.records[0] !== NEVER_FETCHED &&
+      log.loadedSnapshot.knownFrom === 0;
     return overtakes ? { kind: "refuse", error: "OUT_OF_ORDER_SEQUENCE_NUMBER" } : { kind: "append" };
   }
   const last = log.records[offsets[0]].send;

@@ -1,7 +1,7 @@
 // A transaction's records are appended at once, and a marker later commits or aborts them. Each replica keeps track of
 // these ranges, so that read_committed consumers stop at the first open one and skip the aborted ones.
 
-import { NO_TXN, type Send } from "./records.ts";
+import { type LogRecord, NO_TXN, type Send } from "./records.ts";
 
 const OPEN = Number.MAX_SAFE_INTEGER;
 
@@ -38,10 +38,16 @@ export function truncateIndex(index: TransactionIndex, leo: number): void {
   }
 }
 
+/** As if nothing were known of the records before `from`, except for the transactions that ended there. */
+export function reindexFrom(index: TransactionIndex, records: readonly LogRecord[], from: number): void {
+  while (index.length > 0 && index[index.length - 1].lastOffset >= from) index.pop();
+  for (let offset = from; offset < records.length; offset++) indexAppend(index, records[offset].send, offset);
+}
+
 /** The start of the oldest transaction that is open or whose marker is not yet below the HW, else the HW. */
-export function firstUnstableOffset(index: TransactionIndex, hw: number): number {
+export function firstUnstableOffset(index: TransactionIndex, hw: number, settledBelow: number): number {
   let offset = hw;
-  for (let at = index.length - 1; at >= 0 && index[at].lastOffset >= hw; at--) {
+  for (let at = index.length - 1; at >= 0 && index[at].lastOffset >= Math.max(hw, settledBelow); at--) {
     offset = Math.min(offset, index[at].firstOffset);
   }
   return offset;

@@ -3,15 +3,15 @@
 import { type Rules, rulesFor } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { startingState } from "../../settings/starting-state.ts";
-import { loadMetadata } from "../broker/apply-metadata.ts";
 import { type Broker, cloneBroker, isAlive, newBroker } from "../broker/broker.ts";
 import { type BrokerId, firstBrokers, NO_LEADER } from "../broker-set.ts";
 import { type Clients, cloneClients, newClients } from "../clients/producer.ts";
-import { type Controller, newController } from "../controller/controller.ts";
+import type { Controller } from "../controller/controller.ts";
 import { isLeader, type Leader } from "../leader/leadership.ts";
 import type { Outbox } from "../messages.ts";
 import type { Metadata } from "../metadata.ts";
-import { denseMap } from "../support.ts";
+import { MODEL_NODES, type Nodes } from "../nodes.ts";
+import { assert, denseMap } from "../support.ts";
 import { cloneLinks, type Links, newLinks, routeMessages } from "./network.ts";
 import type { ProduceExchange } from "./produce-requests.ts";
 import { newQuorum, type Quorum, reviewQuorum } from "./quorum.ts";
@@ -20,6 +20,8 @@ import { enterStartingState } from "./starting-state.ts";
 export interface Cluster {
   readonly settings: Settings;
   readonly rules: Rules;
+  /** The code that the brokers and the controller run. */
+  readonly nodes: Nodes;
   readonly controller: Controller;
   /** Which voter acts as that controller, if any can. */
   quorum: Quorum;
@@ -34,13 +36,14 @@ export interface Cluster {
 }
 
 /** Unless the settings give a state, the partition is empty, broker 1 leads and all replicas are in sync. */
-export function createCluster(settings: Settings): Cluster {
+export function createCluster(settings: Settings, nodes = MODEL_NODES): Cluster {
   const rules = rulesFor(settings);
-  const controller = newController(settings, rules);
+  const controller = nodes.newController(settings, rules);
   const ids = firstBrokers(settings.brokers);
   const cluster: Cluster = {
     settings,
     rules,
+    nodes,
     controller,
     quorum: newQuorum(settings),
     brokers: denseMap(ids, (id) => newBroker(id, settings, rules, controller.metadata)),
@@ -51,7 +54,8 @@ export function createCluster(settings: Settings): Cluster {
   };
   const start = startingState(settings);
   if (start) enterStartingState(cluster, start);
-  for (const broker of cluster.brokers) if (isAlive(broker)) loadMetadata(broker, controller.metadata, cluster.outbox);
+  for (const broker of cluster.brokers)
+    if (isAlive(broker)) nodes.loadFirstMetadata(broker, controller.metadata, cluster.outbox);
   routeMessages(cluster);
   if (settings.controllers) reviewQuorum(cluster);
   return cluster;
@@ -62,10 +66,12 @@ export function createCluster(settings: Settings): Cluster {
  * which it was first built: V8 gives each spread a shape of its own, and reads objects of many shapes slowly.
  */
 export function cloneCluster(cluster: Cluster): Cluster {
-  const { settings, rules, controller, brokers, links, clients, produces, outbox } = cluster;
+  const { settings, rules, nodes, controller, brokers, links, clients, produces, outbox } = cluster;
+  assert(nodes === MODEL_NODES, "only the model can be copied");
   return {
     settings,
     rules,
+    nodes,
     controller: { rules, log: controller.log.slice(), metadata: controller.metadata },
     quorum: cluster.quorum,
     brokers: denseMap(brokers, cloneBroker),

@@ -1,9 +1,7 @@
 // What faults do to the network: links stall or are cut, and connections close when a process ends.
 
 import { type Broker, isAlive } from "../broker/broker.ts";
-import { crash, destroy, start } from "../broker/lifecycle.ts";
 import { type BrokerId, NOBODY, only, without } from "../broker-set.ts";
-import { handleFetchResponse } from "../follower/fetcher.ts";
 import type { Outbox } from "../messages.ts";
 import { assert } from "../support.ts";
 import { brokerOf, type Cluster, linksOf } from "./cluster.ts";
@@ -18,7 +16,7 @@ function closeFetch(cluster: Cluster, follower: BrokerId, leader: BrokerId, drop
   if (!exchange || (exchange.stage === "answered" && !dropResponse)) return;
   if (exchange.stage === "sent") strayFetches[leader] = exchange.request;
   fetches[leader] = undefined;
-  handleFetchResponse(brokerOf(cluster, follower), exchange.request, undefined, cluster.outbox);
+  cluster.nodes.handleFetchResponse(brokerOf(cluster, follower), exchange.request, undefined, cluster.outbox);
   routeMessages(cluster);
 }
 
@@ -76,7 +74,7 @@ export function heal(cluster: Cluster, id: BrokerId | undefined, faultsOnly = fa
 export function startProcess(cluster: Cluster, broker: Broker): void {
   const links = linksOf(cluster, broker.id);
   if (links.behind) links.lagging = links.behind = false;
-  start(broker);
+  cluster.nodes.start(broker);
 }
 
 /** Ends a broker's process, if it has one, in the given way. What it had sent can still arrive; what was sent to it cannot. */
@@ -98,18 +96,22 @@ export function endProcess(cluster: Cluster, broker: Broker, end: (broker: Broke
   }
 }
 
+export function destroy(cluster: Cluster, broker: Broker): void {
+  endProcess(cluster, broker, cluster.nodes.loseDisk);
+  broker.status = "destroyed";
+}
+
 export function destroyRack(cluster: Cluster, id: BrokerId): void {
   const { racks } = cluster.settings;
   assert(racks, "the racks are known");
-  for (const broker of cluster.brokers)
-    if (racks[broker.id - 1] === racks[id - 1]) endProcess(cluster, broker, destroy);
+  for (const broker of cluster.brokers) if (racks[broker.id - 1] === racks[id - 1]) destroy(cluster, broker);
   setVoters(cluster, votersInRack(cluster.quorum, racks[id - 1]), "destroyed");
 }
 
 export function crashVoter(cluster: Cluster, id: VoterId): void {
   const { broker } = cluster.quorum.voters[id - 1];
   if (broker === undefined) setVoters(cluster, [id], "down");
-  else endProcess(cluster, brokerOf(cluster, broker), crash);
+  else endProcess(cluster, brokerOf(cluster, broker), cluster.nodes.crash);
 }
 
 export function startVoter(cluster: Cluster, id: VoterId): void {

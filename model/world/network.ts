@@ -1,16 +1,7 @@
-// Carries messages. Fetches, ISR changes and their answers each wait on their link for a step of their own, so anything
-// can happen in between. Heartbeats and registrations arrive within the step that sends them.
-
-import { applyMetadata } from "../broker/apply-metadata.ts";
-import { handleRegistered, handleUnfenced } from "../broker/lifecycle.ts";
+import { handleUnfenced } from "../broker/lifecycle.ts";
 import { type BrokerId, type BrokerSet, has, NOBODY } from "../broker-set.ts";
 import { handleProduceResponse, noteAnswer } from "../clients/producer.ts";
-import { handleAlterPartition } from "../controller/alter-partition.ts";
-import { handleHeartbeat, registerBroker } from "../controller/brokers.ts";
 import type { EventOf } from "../events.ts";
-import { handleFetchResponse } from "../follower/fetcher.ts";
-import { handleAlterPartitionResponse } from "../leader/isr.ts";
-import { answerFetch, handleFetch, handleStrayFetch } from "../leader/serve-fetch.ts";
 import type {
   AlterPartitionRequest,
   AlterPartitionResponse,
@@ -103,13 +94,13 @@ function route(cluster: Cluster, message: Message): void {
       linksOf(cluster, message.leader).alterPartition = { request: message, response: undefined };
       break;
     case "registration":
-      registerBroker(controller, message, outbox);
-      handleRegistered(brokerOf(cluster, message.broker), controller.metadata, outbox);
+      cluster.nodes.registerBroker(controller, message, outbox);
+      cluster.nodes.handleRegistered(brokerOf(cluster, message.broker), controller.metadata, outbox);
       break;
     case "heartbeat":
       // A stopping broker that reaches no controller gives up asking in the end.
       if (!reachesController(cluster, message.broker)) break;
-      handleHeartbeat(controller, message, outbox);
+      cluster.nodes.handleHeartbeat(controller, message, outbox);
       if (message.wants === "unfencing") handleUnfenced(brokerOf(cluster, message.broker));
       break;
     case "produce-result":
@@ -130,9 +121,9 @@ export function deliverFetch(cluster: Cluster, { broker, leader, limit, stray }:
   assert(request, "a fetch is on its way");
   if (stray) {
     strayFetches[leader] = undefined;
-    handleStrayFetch(brokerOf(cluster, leader), request, cluster.outbox);
+    cluster.nodes.handleStrayFetch(brokerOf(cluster, leader), request, cluster.outbox);
   } else {
-    const response = handleFetch(brokerOf(cluster, leader), request, limit, cluster.outbox);
+    const response = cluster.nodes.handleFetch(brokerOf(cluster, leader), request, limit, cluster.outbox);
     fetches[leader] = response ? { stage: "answered", request, response } : { stage: "parked", request, response };
   }
 }
@@ -141,7 +132,11 @@ export function wakeFetch(cluster: Cluster, { broker, leader, limit }: EventOf<"
   const { fetches } = linksOf(cluster, broker);
   const request = fetches[leader]?.request;
   assert(request, "a fetch is parked");
-  fetches[leader] = { stage: "answered", request, response: answerFetch(brokerOf(cluster, leader), request, limit) };
+  fetches[leader] = {
+    stage: "answered",
+    request,
+    response: cluster.nodes.answerFetch(brokerOf(cluster, leader), request, limit),
+  };
 }
 
 export function deliverFetchResponse(cluster: Cluster, { broker, leader }: EventOf<"fetch-response">): void {
@@ -149,7 +144,7 @@ export function deliverFetchResponse(cluster: Cluster, { broker, leader }: Event
   const exchange = fetches[leader];
   assert(exchange?.response, "an answer to a fetch is on its way");
   fetches[leader] = undefined;
-  handleFetchResponse(brokerOf(cluster, broker), exchange.request, exchange.response, cluster.outbox);
+  cluster.nodes.handleFetchResponse(brokerOf(cluster, broker), exchange.request, exchange.response, cluster.outbox);
 }
 
 export function deliverAlterPartition(cluster: Cluster, { broker, stray }: EventOf<"alter-partition">): void {
@@ -158,7 +153,7 @@ export function deliverAlterPartition(cluster: Cluster, { broker, stray }: Event
   assert(request, "an ISR change is on its way");
   // One broker's requests arrive in order or not at all.
   links.strayAlterPartition = undefined;
-  const response = handleAlterPartition(cluster.controller, request, cluster.outbox);
+  const response = cluster.nodes.handleAlterPartition(cluster.controller, request, cluster.outbox);
   if (!stray) links.alterPartition = { request, response };
 }
 
@@ -167,7 +162,12 @@ export function deliverAlterPartitionResponse(cluster: Cluster, { broker }: Even
   const exchange = links.alterPartition;
   assert(exchange?.response, "an answer to an ISR change is on its way");
   links.alterPartition = undefined;
-  handleAlterPartitionResponse(brokerOf(cluster, broker), exchange.request, exchange.response, cluster.outbox);
+  cluster.nodes.handleAlterPartitionResponse(
+    brokerOf(cluster, broker),
+    exchange.request,
+    exchange.response,
+    cluster.outbox,
+  );
 }
 
 /**
@@ -178,5 +178,5 @@ export function deliverMetadata(cluster: Cluster, { broker: id, limit = Infinity
   const broker = brokerOf(cluster, id);
   const next = broker.metadata.offset + 1;
   const batches = cluster.controller.log.slice(next, next + limit);
-  applyMetadata(broker, merged ? batches.slice(-1) : batches, cluster.outbox);
+  cluster.nodes.applyMetadata(broker, merged ? batches.slice(-1) : batches, cluster.outbox);
 }

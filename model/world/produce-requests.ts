@@ -5,7 +5,6 @@ import type { BrokerId } from "../broker-set.ts";
 import { isOngoing } from "../clients/producer.ts";
 import { completeBatch } from "../clients/sender.ts";
 import type { EventOf } from "../events.ts";
-import { handleProduce } from "../leader/serve-produce.ts";
 import type { Send } from "../log/records.ts";
 import type { ProduceRequest, ProduceResult } from "../messages.ts";
 import { assert, denseMap } from "../support.ts";
@@ -75,7 +74,7 @@ export function deliverProduce(cluster: Cluster, { broker, stray }: EventOf<"pro
   else change(cluster, request, "handled");
   const send = request.sends[request.sends.length - 1];
   const verified = isOngoing(cluster.clients, send, cluster.rules);
-  handleProduce(brokerOf(cluster, broker), send, cluster.outbox, request, verified);
+  cluster.nodes.handleProduce(brokerOf(cluster, broker), send, cluster.outbox, request, verified);
 }
 
 /**

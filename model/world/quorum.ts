@@ -78,6 +78,7 @@ function elect(cluster: Cluster): void {
   if (active === old) return;
   if (old !== NO_CONTROLLER) dropConnections(cluster);
   cluster.quorum = { voters, active, down, destroyed };
+  if (active !== NO_CONTROLLER) cluster.nodes.failOver(cluster.controller);
   cluster.outbox.effects.push(
     active === NO_CONTROLLER ? { kind: "quorum-lost" } : { kind: "controller-elected", voter: active },
   );

@@ -1,40 +1,26 @@
 // The state machine as a table: for each type of event, when it can happen and what it does.
 
-import { loadMetadata } from "../broker/apply-metadata.ts";
 import { type Broker, isAlive, isRegistered, isServing } from "../broker/broker.ts";
-import { canExpireSegments, deleteRecords, expireSegments } from "../broker/deletion.ts";
-import {
-  canLoadEarly,
-  crash,
-  destroy,
-  exit,
-  loseDisk,
-  losePower,
-  requestRegistration,
-  requestUnfencing,
-  stop,
-} from "../broker/lifecycle.ts";
-import { consume, listLatestOffset } from "../broker/serve-consumers.ts";
+import { canExpireSegments } from "../broker/deletion.ts";
+import { canLoadEarly, requestRegistration, requestUnfencing } from "../broker/lifecycle.ts";
 import { type BrokerId, firstBrokers, has, NO_LEADER, only } from "../broker-set.ts";
 import { canSend, createMarker, createSend, findRetriable } from "../clients/producer.ts";
 import { type Batch, canSendBatch, expireBatch, nextRetry, resendBatch, sendBatch } from "../clients/sender.ts";
-import { fenceBroker } from "../controller/brokers.ts";
 import type { Controller } from "../controller/controller.ts";
-import { automaticElection, electLeader, wouldElect } from "../controller/election.ts";
-import { acceptsReassignment, reassign } from "../controller/reassignment.ts";
-import { alterMinIsr, alterUncleanElection } from "../controller/topic-config.ts";
+import { automaticElection } from "../controller/election.ts";
+import { acceptsReassignment } from "../controller/reassignment.ts";
 import type { Effect } from "../effects.ts";
 import type { BrokerEvent, Event, EventOf } from "../events.ts";
-import { endGrace, isInGrace, shrinkIsr } from "../leader/isr.ts";
+import { isInGrace } from "../leader/isr.ts";
 import { isLeader, type Leader } from "../leader/leadership.ts";
-import { answerReplicatedWrite, answerWrite, handleProduce } from "../leader/serve-produce.ts";
-import { checkpointHighWatermark, checkpointLogStart, flush, leo, splitsBatch } from "../log/log.ts";
+import { leo, splitsBatch } from "../log/log.ts";
 import type { Send } from "../log/records.ts";
 import { assert } from "../support.ts";
 import { brokerOf, type Cluster, controllerView, linksOf } from "./cluster.ts";
 import {
   crashVoter,
   cutLink,
+  destroy,
   destroyRack,
   endProcess,
   heal,
@@ -128,12 +114,12 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
   "shrink-isr": {
     enabled: (cluster, broker, { followers }) =>
       followers.length > 0 && followers.every((id) => isEvictable(cluster, broker, id)),
-    apply: ({ outbox }, broker, { followers }) => shrinkIsr(asLeader(broker), followers, outbox),
+    apply: ({ nodes, outbox }, broker, { followers }) => nodes.shrinkIsr(asLeader(broker), followers, outbox),
     choices: ({ brokers }) => brokers.map(({ id }) => ({ followers: [id] })),
   },
   "grace-end": {
     enabled: (_, broker, { follower }) => isInGrace(broker, follower),
-    apply: (_, broker, { follower }) => endGrace(asLeader(broker), follower),
+    apply: ({ nodes }, broker, { follower }) => nodes.endGrace(asLeader(broker), follower),
     choices: ({ brokers }) => brokers.map(({ id }) => ({ follower: id })),
   },
   "alter-partition": {
@@ -162,15 +148,15 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     apply: (cluster, broker, event) => {
       const send = createSend(cluster.clients, event, cluster.settings);
       if (event.delayed) delayWrite(cluster, broker.id, send);
-      else handleProduce(broker, send, cluster.outbox);
+      else cluster.nodes.handleProduce(broker, send, cluster.outbox);
     },
     choices: (_, { id, log, leaderEpoch }) => [{ record: `m${id}.${leaderEpoch}.${leo(log)}` }],
   },
   retry: {
     enabled: (cluster, broker, { record }) =>
       hasLed(cluster, broker) && findRetriable(cluster.clients, record) !== undefined,
-    apply: ({ clients, outbox }, broker, { record }) =>
-      handleProduce(broker, findRetriable(clients, record) as Send, outbox),
+    apply: ({ nodes, clients, outbox }, broker, { record }) =>
+      nodes.handleProduce(broker, findRetriable(clients, record) as Send, outbox),
     choices: ({ clients }) => clients.retriable.map(({ name }) => ({ record: name })),
   },
   send: {
@@ -197,51 +183,59 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
   "end-txn": {
     enabled: (cluster, broker, { outcome }) =>
       hasLed(cluster, broker) && ["open", outcome].includes(cluster.clients.txnState),
-    apply: ({ clients, outbox }, broker, { outcome }) => handleProduce(broker, createMarker(clients, outcome), outbox),
+    apply: ({ nodes, clients, outbox }, broker, { outcome }) =>
+      nodes.handleProduce(broker, createMarker(clients, outcome), outbox),
     choices: () => [{ outcome: "commit" }, { outcome: "abort" }],
   },
   "produce-response": {
     enabled: isReady("produce-response"),
-    apply: ({ outbox }, broker) => answerReplicatedWrite(asLeader(broker), outbox),
+    apply: ({ nodes, outbox }, broker) => nodes.answerReplicatedWrite(asLeader(broker), outbox),
   },
   "produce-timeout": {
     enabled: (_, broker) => isLeader(broker) && broker.leadership.purgatory.length > 0,
-    apply: ({ outbox }, broker) => answerWrite(asLeader(broker), 0, "REQUEST_TIMED_OUT", outbox),
+    apply: ({ nodes, outbox }, broker) => nodes.timeOutWrite(asLeader(broker), outbox),
   },
   consume: {
     enabled: ({ rules }, broker) =>
       isServing(broker) && (isLeader(broker) || (rules.followerReads && broker.fetcher !== undefined)),
-    apply: ({ outbox }, broker, event) => consume(broker, event, outbox),
+    apply: ({ nodes, outbox }, broker, { isolation, offset }) => {
+      const seen = nodes.readable(broker, isolation, offset ?? "tail");
+      outbox.effects.push({ kind: "read", broker: broker.id, isolation, seen });
+    },
     choices: () => [{ isolation: "read_uncommitted" }, { isolation: "read_committed" }],
   },
   "list-offsets": {
     enabled: (_, broker) => isServing(broker) && isLeader(broker),
-    apply: ({ outbox }, broker) => listLatestOffset(asLeader(broker), outbox),
+    apply: ({ nodes, outbox }, broker) => nodes.listLatestOffset(asLeader(broker), outbox),
   },
   "delete-records": {
     enabled: ({ rules }, broker, { offset }) =>
       isServing(broker) && rules.transactionsAndDeletion && !splitsBatch(broker.log, offset),
-    apply: ({ outbox }, broker, { offset }) => deleteRecords(broker, offset, outbox),
+    apply: ({ nodes, outbox }, broker, { offset }) => nodes.deleteRecords(broker, offset, outbox),
     choices: offsets,
   },
 
   // Housekeeping on disk.
   flush: {
     enabled: (_, { status, log }) => status !== "destroyed" && log.flushed < leo(log),
-    apply: (_, { log }) => flush(log),
+    apply: ({ nodes }, broker) => nodes.flush(broker),
+  },
+  roll: {
+    enabled: (_, broker) => isRegistered(broker) && !broker.log.segments.includes(leo(broker.log)),
+    apply: ({ nodes }, broker) => nodes.roll(broker),
   },
   "checkpoint-hw": {
     enabled: (_, broker) => isRegistered(broker) && broker.log.hwCheckpoint !== broker.log.hw,
-    apply: (_, { log }) => checkpointHighWatermark(log),
+    apply: ({ nodes }, broker) => nodes.checkpointHighWatermark(broker),
   },
   "checkpoint-log-start": {
     enabled: (_, broker) => isRegistered(broker) && broker.log.logStartCheckpoint !== broker.log.logStart,
-    apply: (_, { log }) => checkpointLogStart(log),
+    apply: ({ nodes }, broker) => nodes.checkpointLogStart(broker),
   },
   retention: {
     enabled: (_, broker, { offset }) =>
       isRegistered(broker) && canExpireSegments(broker, offset) && !splitsBatch(broker.log, offset),
-    apply: ({ outbox }, broker, { offset }) => expireSegments(broker, offset, outbox),
+    apply: ({ nodes, outbox }, broker, { offset }) => nodes.expireSegments(broker, offset, outbox),
     choices: offsets,
   },
 
@@ -250,7 +244,7 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
   "load-metadata": {
     enabled: (cluster, broker) =>
       canLoadEarly(broker, controllerView(cluster)) && reachesController(cluster, broker.id),
-    apply: ({ controller, outbox }, broker) => loadMetadata(broker, controller.metadata, outbox),
+    apply: ({ nodes, controller, outbox }, broker) => nodes.loadFirstMetadata(broker, controller.metadata, outbox),
   },
   register: {
     enabled: (cluster, broker, { early }) =>
@@ -263,17 +257,26 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     apply: ({ outbox }, broker) => requestRegistration(broker, outbox),
   },
   unfence: { enabled: isReady("unfence"), apply: ({ outbox }, broker) => requestUnfencing(broker, outbox) },
-  fence: { enabled: isReady("fence"), apply: ({ controller, outbox }, { id }) => fenceBroker(controller, id, outbox) },
-  stop: { enabled: (_, { status }) => status === "running", apply: ({ outbox }, broker) => stop(broker, outbox) },
-  exit: { enabled: isReady("exit"), apply: (cluster, broker) => endProcess(cluster, broker, exit) },
-  crash: { enabled: (_, broker) => isAlive(broker), apply: (cluster, broker) => endProcess(cluster, broker, crash) },
+  fence: {
+    enabled: isReady("fence"),
+    apply: ({ nodes, controller, outbox }, { id }) => nodes.fenceBroker(controller, id, outbox),
+  },
+  stop: {
+    enabled: (_, { status }) => status === "running",
+    apply: ({ nodes, outbox }, broker) => nodes.stop(broker, outbox),
+  },
+  exit: { enabled: isReady("exit"), apply: (cluster, broker) => endProcess(cluster, broker, cluster.nodes.exit) },
+  crash: {
+    enabled: (_, broker) => isAlive(broker),
+    apply: (cluster, broker) => endProcess(cluster, broker, cluster.nodes.crash),
+  },
   "power-loss": {
     enabled: isIntact,
     apply: (cluster, broker, { keep = 0 }) =>
-      endProcess(cluster, broker, (_, outbox) => losePower(broker, keep, outbox)),
+      endProcess(cluster, broker, (_, outbox) => cluster.nodes.losePower(broker, keep, outbox)),
   },
-  "disk-loss": { enabled: isIntact, apply: (cluster, broker) => endProcess(cluster, broker, loseDisk) },
-  destroy: { enabled: isIntact, apply: (cluster, broker) => endProcess(cluster, broker, destroy) },
+  "disk-loss": { enabled: isIntact, apply: (cluster, broker) => endProcess(cluster, broker, cluster.nodes.loseDisk) },
+  destroy: { enabled: isIntact, apply: destroy },
   "destroy-rack": {
     enabled: (cluster, broker) => isIntact(cluster, broker) && cluster.settings.racks !== null,
     apply: (cluster, { id }) => destroyRack(cluster, id),
@@ -314,22 +317,24 @@ const CLUSTER_WIDE: Table<Exclude<Event, BrokerEvent>, Controller> = {
 
   // What the controller does unasked, or for an operator.
   elect: {
-    enabled: (cluster, controller) => hasQuorum(cluster) && wouldElect(controller, "preferred"),
-    apply: ({ outbox }, controller) => electLeader(controller, "preferred", outbox),
+    enabled: (cluster, controller) => hasQuorum(cluster) && cluster.nodes.wouldElect(controller, "preferred"),
+    apply: ({ nodes, outbox }, controller) => nodes.electLeader(controller, "preferred", outbox),
   },
   "elect-unclean": {
-    enabled: (cluster, controller) => hasQuorum(cluster) && wouldElect(controller, "unclean"),
-    apply: ({ outbox }, controller) => electLeader(controller, "unclean", outbox),
+    enabled: (cluster, controller) => hasQuorum(cluster) && cluster.nodes.wouldElect(controller, "unclean"),
+    apply: ({ nodes, outbox }, controller) => nodes.electLeader(controller, "unclean", outbox),
   },
   "election-scan": {
     enabled: (cluster, controller) =>
-      hasQuorum(cluster) && automaticElection(controller) === "unclean" && wouldElect(controller, "unclean"),
-    apply: ({ outbox }, controller) => electLeader(controller, "unclean", outbox),
+      hasQuorum(cluster) &&
+      automaticElection(controller) === "unclean" &&
+      cluster.nodes.wouldElect(controller, "unclean"),
+    apply: ({ nodes, outbox }, controller) => nodes.scanForUncleanElection(controller, outbox),
   },
   reassign: {
     enabled: (cluster, controller, { replicas }) =>
       hasQuorum(cluster) && replicas.every((id) => exists(cluster, id)) && acceptsReassignment(controller, replicas),
-    apply: ({ outbox }, controller, { replicas }) => reassign(controller, replicas, outbox),
+    apply: ({ nodes, outbox }, controller, { replicas }) => nodes.reassign(controller, replicas, outbox),
     // Each broker in turn is made the preferred one, or left out.
     choices: ({ brokers }, { metadata }) =>
       brokers.flatMap(({ id }) => {
@@ -339,12 +344,12 @@ const CLUSTER_WIDE: Table<Exclude<Event, BrokerEvent>, Controller> = {
   },
   "alter-min-isr": {
     enabled: (cluster, { metadata }, { value }) => hasQuorum(cluster) && value !== metadata.minInsyncReplicas,
-    apply: ({ outbox }, controller, { value }) => alterMinIsr(controller, value, outbox),
+    apply: ({ nodes, outbox }, controller, { value }) => nodes.alterMinIsr(controller, value, outbox),
     choices: ({ brokers }) => brokers.map(({ id }) => ({ value: id })),
   },
   "alter-unclean": {
     enabled: (cluster, { metadata }, { value }) => hasQuorum(cluster) && value !== metadata.uncleanLeaderElection,
-    apply: ({ outbox }, controller, { value }) => alterUncleanElection(controller, value, outbox),
+    apply: ({ nodes, outbox }, controller, { value }) => nodes.alterUncleanElection(controller, value, outbox),
     choices: () => [{ value: true }, { value: false }],
   },
 };

@@ -37,7 +37,7 @@ const event: z.ZodType<RunEvent> = z.discriminatedUnion(
     at("metadata", { limit, merged: flag }),
     at("register", { early: flag }),
     at(["alter-partition-response", "produce-response", "load-metadata", "unfence", "exit", "start"], {}),
-    at(["fence", "produce-timeout", "flush", "checkpoint-hw", "checkpoint-log-start", "list-offsets"], {}),
+    at(["fence", "produce-timeout", "flush", "roll", "checkpoint-hw", "checkpoint-log-start", "list-offsets"], {}),
     at("shrink-isr", { followers: z.array(broker) }),
     at("grace-end", { follower: broker }),
     at(["retention", "delete-records"], { offset: z.int() }),

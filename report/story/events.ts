@@ -199,6 +199,7 @@ const ACTIONS: {
     mark("controller", `fences ${id(broker)}`),
   ],
   flush: atBroker("Broker # flushes its log", "flush"),
+  roll: atBroker("Broker # begins a new segment file", "roll"),
   "checkpoint-hw": atBroker("Broker # checkpoints its high watermark", "checkpoint"),
   "checkpoint-log-start": atBroker("Broker # checkpoints its log start", "checkpoint"),
   stop: atBroker("Broker # is stopped cleanly", "stopped"),

@@ -21,10 +21,15 @@ interface Checkpoint {
   /** The index of the hazard that arose here, and all that are present. */
   readonly hazard: number;
   readonly hazards: number;
+  /** All that arose on the way here. */
+  readonly met: number;
   /** What was held back on the way here, and what has ended the hazard since. */
   readonly delayed: Channel[];
   resumptionsLeft: number;
 }
+
+/** Hears of each path when it ends, and of the hazards that arose on it. */
+export type OnPath = (execution: Execution, hazards: number) => void;
 
 /** The checkpoints of one run. Runs share nothing, so each depends on its seed alone. */
 export class Guide {
@@ -32,6 +37,9 @@ export class Guide {
   private readonly checkpoints: Checkpoint[] = [];
   /** By hazard: how often it has arisen in this run. */
   private readonly arisen: number[] = HAZARD_RESUMPTIONS.map(() => 0);
+
+  /** The hazards that have arisen on the path being walked. */
+  private met = 0;
 
   constructor(random: Random) {
     this.random = random;
@@ -49,12 +57,14 @@ export class Guide {
   }
 
   /** Goes back to the checkpoints, the newest first. Returns the path that broke a property, or else `first`. */
-  resumeAll(first: Execution, walkerAt: (execution: Execution) => Walker): Run {
+  resumeAll(first: Execution, walkerAt: (execution: Execution) => Walker, onPath?: OnPath): Run {
+    onPath?.(first, this.met);
     let { violation, events, steps, witnesses, exemptions } = toRun(first);
     const limit = steps + MAX_RESUMED_STEPS;
     for (let from = this.take(); from && !violation && steps < limit; from = this.take()) {
       const branch = from.execution.clone();
       this.resume(from, walkerAt(branch));
+      onPath?.(branch, this.met);
       steps += branch.steps - from.execution.steps;
       witnesses |= branch.witnesses;
       exemptions |= branch.history.exemptions;
@@ -74,6 +84,7 @@ export class Guide {
   private resume(from: Checkpoint, walker: Walker): void {
     const { execution } = walker;
     walker.nextRecord = from.nextRecord;
+    this.met = from.met;
     for (const channel of from.delayed) if (this.random() < HOLD_CHANCE) walker.hold(channel);
     let { hazards } = from;
     for (let left = BRANCH_LENGTH; left > 0 && isPresent(hazards, from.hazard); left--) {
@@ -89,6 +100,7 @@ export class Guide {
   /** Keeps a checkpoint for each hazard that has just arisen, and returns those present. */
   private observe(walker: Walker, before: number): number {
     const hazards = hazardsOf(walker.execution);
+    this.met |= hazards;
     for (let fresh = hazards & ~before; fresh !== 0; fresh &= fresh - 1) {
       const hazard = lowestBit(fresh);
       const times = ++this.arisen[hazard];
@@ -97,7 +109,15 @@ export class Guide {
       if (resumptionsLeft === 0) continue;
       const { execution, nextRecord } = walker;
       const delayed = walker.heldChannels();
-      this.checkpoints.push({ execution: execution.clone(), nextRecord, hazard, hazards, delayed, resumptionsLeft });
+      this.checkpoints.push({
+        execution: execution.clone(),
+        nextRecord,
+        hazard,
+        hazards,
+        met: this.met,
+        delayed,
+        resumptionsLeft,
+      });
     }
     return hazards;
   }

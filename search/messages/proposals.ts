@@ -99,13 +99,16 @@ export const retry: Propose = ({ cluster, random }, { id }) => {
   return send && { type: "retry", broker: id, record: send.name };
 };
 
-export function deletion(type: "delete-records" | "retention"): Propose {
-  return ({ random }, { id, log }) => ({
-    type,
-    broker: id,
-    offset: log.logStart + 1 + below(random, log.hw - log.logStart),
-  });
-}
+export const deleteRecords: Propose = ({ random }, { id: broker, log }) => ({
+  type: "delete-records",
+  broker,
+  offset: log.logStart + 1 + below(random, log.hw - log.logStart),
+});
+
+export const retention: Propose = ({ random }, { id: broker, log }) => {
+  const ends = [...log.segments.slice(1), leo(log)].filter((offset) => offset <= log.hw);
+  return ends.length === 0 ? undefined : { type: "retention", broker, offset: pick(random, ends) };
+};
 
 export const powerLoss: Propose = ({ random }, { id: broker, log }) => {
   const keep = random() < 0.6 ? 0 : below(random, leo(log) - log.flushed + 1);

@@ -4,7 +4,7 @@ import type { Run } from "../../properties/run.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { pick, type Random } from "../random.ts";
 import { generateRun, type SearchSpace } from "../space.ts";
-import { Guide } from "./guide.ts";
+import { Guide, type OnPath } from "./guide.ts";
 import type { Feature } from "./moves.ts";
 import { Walker, type Weights, weighMoves } from "./walker.ts";
 
@@ -38,7 +38,7 @@ export function recoveryPhase(execution: Execution, random: Random): void {
 }
 
 /** One run: generates settings and schedules, executing and checking as it goes, up to the first violation. */
-export function walk(space: SearchSpace, random: Random): Run {
+export function walk(space: SearchSpace, random: Random, onPath?: OnPath): Run {
   const { settings, budget } = generateRun(random, space);
   const execution = Execution.start(settings, space.plan);
   const features = chooseFeatures(random, space, settings);
@@ -47,8 +47,9 @@ export function walk(space: SearchSpace, random: Random): Run {
   guide.explore(walker, pick(random, RUN_LENGTHS) * (space.stretch ?? 1));
   recoveryPhase(execution, random);
   let weights: Weights | undefined;
-  return guide.resumeAll(execution, (branch) => {
+  const walkerAt = (branch: Execution): Walker => {
     weights ??= weighMoves(features, budget, FAULT_INTENSITY.resumed);
     return new Walker(branch, random, budget, weights);
-  });
+  };
+  return guide.resumeAll(execution, walkerAt, onPath);
 }

@@ -1,0 +1,119 @@
+// The JVM that hosts Kafka's classes. A step of the world cannot wait for a promise, so calls block, over two named pipes.
+
+import { type ChildProcess, execFileSync } from "node:child_process";
+import {
+  closeSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  read,
+  readFileSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import type { RunControls } from "../../scenario/run.ts";
+import { type Distribution, prepareDistribution } from "../distribution.ts";
+import { type Answer, exitOf, resultOf, startJava } from "../jvm.ts";
+import { ClusterError } from "../poll.ts";
+
+/** Kafka syncs its files often, which on a real disk makes a run ten times as slow. */
+const MEMORY_FOLDER = "/dev/shm";
+
+const FLAGS = ["-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Dlog4j2.level=WARN"];
+const FIRST_CLUSTER = { brokers: 1, replicationFactor: 1, elr: false, configs: {} };
+const NEWLINE = 10;
+
+/** Opening one end of a named pipe waits for the other, unless somebody holds both. */
+function openPipe(path: string): { reading: number; writing: number } {
+  execFileSync("mkfifo", [path]);
+  const both = openSync(path, "r+");
+  const ends = { reading: openSync(path, "r"), writing: openSync(path, "w") };
+  closeSync(both);
+  return ends;
+}
+
+export class Driver {
+  readonly name: string;
+  private readonly folder: string;
+  private readonly child: ChildProcess;
+  private readonly exited: Promise<void>;
+  private readonly calls: number;
+  private readonly answers: number;
+  private readonly chunk = Buffer.alloc(1 << 16);
+
+  private constructor(distribution: Distribution) {
+    this.name = `the classes of Kafka ${distribution.version}`;
+    this.folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"));
+    const [calls, answers] = ["calls", "answers"].map((name) => openPipe(join(this.folder, name)));
+    const theirs = [calls.reading, answers.writing, openSync(join(this.folder, "errors"), "w")];
+    this.child = startJava(distribution, FLAGS, ["Embedded", this.folder], theirs);
+    this.exited = exitOf(this.child);
+    for (const descriptor of theirs) closeSync(descriptor);
+    this.calls = calls.writing;
+    this.answers = answers.reading;
+  }
+
+  /** Loading the classes takes seconds, so the first call alone does not block, and can be aborted. */
+  static async start(version: string, controls: RunControls): Promise<Driver> {
+    const driver = new Driver(await prepareDistribution(version, controls, "embedded"));
+    const kill = (): boolean => driver.child.kill("SIGKILL");
+    controls.signal?.addEventListener("abort", kill);
+    try {
+      controls.signal?.throwIfAborted();
+      driver.send({ op: "begin", setup: FIRST_CLUSTER });
+      const { bytesRead } = await promisify(read)(driver.answers, driver.chunk, 0, driver.chunk.length, null);
+      controls.signal?.throwIfAborted();
+      driver.receive(bytesRead);
+      return driver;
+    } catch (error) {
+      await driver.close();
+      throw error;
+    } finally {
+      controls.signal?.removeEventListener("abort", kill);
+    }
+  }
+
+  call<Result>(call: { readonly op: string; readonly [field: string]: unknown }): Result {
+    this.send(call);
+    return this.receive(readSync(this.answers, this.chunk)) as Result;
+  }
+
+  /** Were this process killed instead, the JVM would see its input end, remove the folder and exit. */
+  async close(): Promise<void> {
+    this.child.kill("SIGKILL");
+    await this.exited;
+    closeSync(this.calls);
+    closeSync(this.answers);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private send(call: object): void {
+    try {
+      writeFileSync(this.calls, `${JSON.stringify(call)}\n`);
+    } catch {
+      throw this.exitError();
+    }
+  }
+
+  /** Answers are ASCII, so a chunk never ends within a character. */
+  private receive(firstRead: number): unknown {
+    let line = "";
+    for (let size = firstRead; size > 0; size = readSync(this.answers, this.chunk)) {
+      line += this.chunk.toString("utf8", 0, size);
+      if (this.chunk[size - 1] !== NEWLINE) continue;
+      const answer: Answer = JSON.parse(line);
+      // No connection can fail here, so a failed read or write of a file is an error like any other.
+      return resultOf({ ...answer, error: answer.error ?? answer.disconnected });
+    }
+    throw this.exitError();
+  }
+
+  private exitError(): ClusterError {
+    const [cause] = readFileSync(join(this.folder, "errors"), "utf8").split("\n");
+    return new ClusterError(`the JVM with ${this.name} has ended${cause && `: ${cause}`}`);
+  }
+}

@@ -1,0 +1,49 @@
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
+
+/** Kafka catches most exceptions and logs them, so a fault in this driver would pass for a network fault. */
+final class Warnings {
+  /** What Kafka warns of in the ordinary course of failovers and restarts. */
+  private static final Pattern ORDINARY = Pattern.compile(String.join("|",
+      "log\\.cleaner\\.enable",
+      "below high watermark",
+      "Non-monotonic update of high watermark",
+      "marked as failed$",
+      "Reset fetch offset",
+      "Truncate fully and reset fetch offset",
+      "below any replica's tracked epochs",
+      "caused truncation of conflicting entries",
+      "Deleting all segments because logEndOffset",
+      "is marked as stray",
+      // A refused write is logged with its exception, whose line must be one of these, and its stack.
+      "Error processing append operation",
+      "errors\\.(NotEnoughReplicas|OutOfOrderSequence|InvalidProducerEpoch)Exception",
+      "^\\s+at "));
+
+  private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+
+  /** Call this before Kafka first logs. */
+  Warnings() {
+    var stream = new PrintStream(logged, true, StandardCharsets.UTF_8);
+    System.setErr(stream);
+    System.setOut(stream);
+    LoggerFactory.getLogger(Warnings.class).warn("listening");
+    if (!take().contains("listening")) throw new IllegalStateException("Kafka's warnings cannot be read");
+  }
+
+  /** Throws the first unusual warning since the last call. */
+  void check() {
+    if (logged.size() == 0) return;
+    var unusual = take().lines().filter(line -> !ORDINARY.matcher(line).find()).limit(2).toList();
+    if (!unusual.isEmpty()) throw new IllegalStateException("Kafka logged: " + String.join(" ", unusual));
+  }
+
+  private String take() {
+    var text = logged.toString(StandardCharsets.UTF_8);
+    logged.reset();
+    return text;
+  }
+}
