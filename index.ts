@@ -2,6 +2,7 @@
 
 import type { CheckOptions, CheckResult } from "./commands/check/check.ts";
 import type { ConformOptions, ConformResult } from "./commands/conform.ts";
+import type { EmbeddedConformOptions, EmbeddedConformResult } from "./commands/conform-embedded/conform.ts";
 import type { ExplainOptions, ExplainResult } from "./commands/explain.ts";
 import type { FuzzOptions, FuzzResult } from "./commands/fuzz/fuzz.ts";
 import type { ImpactOptions } from "./commands/impact/impact.ts";
@@ -25,6 +26,7 @@ export type {
   CheckOptions,
   CheckResult,
   ConformResult,
+  EmbeddedConformResult,
   ExplainResult,
   FuzzOptions,
   FuzzResult,
@@ -91,7 +93,11 @@ export async function bundledScenarios(options: Pick<ScenarioOptions, "settings"
   return (await import("./commands/scenario-sources.ts")).bundledScenarios(options);
 }
 
+/** Runs message-level schedules on the model and on Kafka's own classes, and compares after every event. */
+export function conform(target: "embedded", options?: EmbeddedConformOptions): Promise<EmbeddedConformResult>;
 /** Runs scenarios on the model and on your target or real brokers, compares after every line, and shrinks a disagreement. */
-export async function conform(target: Target | "kafka", options: ConformOptions = {}): Promise<ConformResult> {
+export function conform(target: Target | "kafka", options?: ConformOptions): Promise<ConformResult>;
+export async function conform(target: Target | "kafka" | "embedded", options: object = {}): Promise<object> {
+  if (target === "embedded") return (await import("./commands/conform-embedded/conform.ts")).conformEmbedded(options);
   return (await import("./commands/conform.ts")).conform(target, options);
 }

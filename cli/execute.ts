@@ -75,12 +75,15 @@ function call(
       return library.shrink(operands[0], options);
     case "run":
       return library.run(operands, watched);
-    case "conform":
+    case "conform": {
+      const { on, ...others }: { on?: string; signal?: AbortSignal } = watched;
       // Beside files, --seed is accepted and has no effect.
-      return library.conform(
-        "kafka",
-        operands.length > 0 ? { ...watched, scenarios: operands, seed: undefined } : watched,
-      );
+      const files = operands.length > 0 && { [on === "embedded" ? "reports" : "scenarios"]: operands, seed: undefined };
+      const given = { ...others, ...files };
+      if (on === "embedded") return library.conform("embedded", given);
+      if (flags.shard !== undefined) throw new InputError("--shard needs --on embedded");
+      return library.conform("kafka", given);
+    }
   }
 }
 

@@ -203,13 +203,22 @@ function addScenarioCommands(program: Command): void {
       "isrcheck conform --seed s1 --runs 10",
       "isrcheck conform scenarios/ --kafka 3.9",
       "isrcheck conform --without strict-min-isr",
+      "isrcheck conform --on embedded --seed s1 --runs 100",
     ],
   });
   addSettingsFlags(conform);
   addSearchFlags(conform, "how many clusters run side by side (default: 1)");
+  conform.addOption(
+    new Option("--shard <I/N>", "with --on embedded, only the runs whose index mod N is I").conflicts("run"),
+  );
   addClusterFlags(conform);
+  conform.addOption(
+    new Option("--on <TARGET>", "live brokers, or Kafka's classes, which take reports for scenarios")
+      .choices(["kafka", "embedded"])
+      .default("kafka"),
+  );
   conform.option("--faults <BUDGET>", "the faults of a generated scenario, such as controller-crash=2,crash=1");
-  conform.option("--record <DIR>", "save what Kafka showed, as scenarios that the model must pass");
+  conform.option("--record <DIR>", "save what Kafka showed, as scenarios or reports that the model must pass");
   addOutputFlags(conform, ["text", "json"]);
 }
 

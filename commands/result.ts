@@ -1,5 +1,6 @@
 import type { CheckResult } from "./check/check.ts";
 import type { ConformResult } from "./conform.ts";
+import type { EmbeddedConformResult } from "./conform-embedded/conform.ts";
 import type { ExplainResult } from "./explain.ts";
 import type { FuzzResult } from "./fuzz/fuzz.ts";
 import type { ImpactResult } from "./impact/result.ts";
@@ -19,4 +20,5 @@ export type Result =
   | ShrinkResult
   | RunResult
   | SingleScenarioResult
-  | ConformResult;
+  | ConformResult
+  | EmbeddedConformResult;

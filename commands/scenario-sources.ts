@@ -18,11 +18,13 @@ export const SCENARIO_SOURCE = z.union([TEXT, z.object({ name: TEXT.optional(), 
 /** The path of a scenario file, or a scenario's text. */
 export type ScenarioSource = z.input<typeof SCENARIO_SOURCE>;
 
-/** A folder stands for the `.scenario` files in and below it. */
-function filesAt(path: string): string[] {
+/** A folder stands for the files in and below it that have this extension. */
+export function filesAt(path: string, extension = ".scenario"): string[] {
   if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => /\.scenario$/i.test(name));
-  if (names.length === 0) throw new InputError("this folder holds no .scenario file", { file: path });
+  const names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.toLowerCase().endsWith(extension),
+  );
+  if (names.length === 0) throw new InputError(`this folder holds no ${extension} file`, { file: path });
   return names.sort().map((name) => join(path, name));
 }
 

@@ -4,6 +4,7 @@ import { createReport } from "../report/file/report.ts";
 import { assertWritableFolder } from "../report/file/store.ts";
 import { shrinkApart } from "../search/known-defects.ts";
 import { ifSameFailure } from "../search/shrink/steps.ts";
+import { InputError } from "../settings/input-error.ts";
 import type { DefectId } from "../settings/known-defects.ts";
 import { type Counterexample, keepCounterexample } from "./counterexample.ts";
 import { OWN_PROPERTIES, optionsOf, parseOptions, SEARCH } from "./options.ts";
@@ -22,6 +23,11 @@ export interface ShrinkResult extends Omit<ReplayResult, "command" | "violation"
 export async function shrink(source: ReportSource, given: ShrinkOptions): Promise<ShrinkResult> {
   const { own, out } = parseOptions("shrink", OPTIONS, given);
   const { report, file } = await readReport(source, own);
+  if (report.question.recording)
+    throw new InputError(
+      "its recording holds for these events alone, so only Kafka's classes can shrink it; give it to conform --on embedded",
+      { file: file ?? "the counterexample" },
+    );
   if (out !== undefined) assertWritableFolder(out);
   const { settings, question, budget, events } = report;
   const { outcome, step, run } = replayEvents(settings, question, events);

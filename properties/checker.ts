@@ -15,6 +15,7 @@ import {
   type PropertyId,
   type Violation,
 } from "./property.ts";
+import type { Recording } from "./recording.ts";
 import type { TraceStep } from "./trace.ts";
 
 /** What a run is judged by. */
@@ -24,6 +25,8 @@ export interface CheckPlan {
   readonly anyLoss: boolean;
   /** Judged after ours. These hold functions, so such a plan cannot be sent to a worker. */
   readonly own?: readonly OwnProperty[];
+  /** What must be seen after each event. It holds for one schedule alone. */
+  readonly recording?: Recording;
 }
 
 /** What `check` asks: can an acknowledged write be lost at all? */

@@ -20,6 +20,7 @@ import type { Settings } from "../settings/settings.ts";
 import { Checker, type CheckPlan, type Finding } from "./checker.ts";
 import { cloneHistory, createHistory, type History, observe } from "./history.ts";
 import type { Violation } from "./property.ts";
+import { judgeByRecording } from "./recording.ts";
 import { owesWrite } from "./replica/convergence.ts";
 import { type WitnessSet, witnessedBy } from "./witnesses.ts";
 
@@ -87,6 +88,8 @@ export class Execution {
     const traced = { event, effects: this.effects, after: this.snapshot };
     if (this.violation) observe(this.history, traced);
     else this.fail(this.checker.judge(traced));
+    const { recording } = this.checker.plan;
+    if (recording && !this.violation) this.fail(judgeByRecording(recording, this.steps, this.cluster));
     if (this.effects.length > 0 || this.history.changed) this.witnesses |= witnessedBy(traced, this.history);
     this.onStep?.(event);
   }

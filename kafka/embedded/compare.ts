@@ -1,14 +1,9 @@
 // Runs one schedule on the model and on Kafka's classes side by side.
 
 import { createCluster, type Event, type Facts, factsOf, isEnabled, type Nodes, step } from "../../model/index.ts";
+import { type Difference, differencesBetween } from "../../properties/recording.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { asShipped } from "./nodes.ts";
-
-export interface Difference {
-  readonly key: string;
-  readonly model: string;
-  readonly target: string;
-}
 
 export interface Comparison {
   readonly settings: Settings;
@@ -33,14 +28,8 @@ export function compareSchedule(settings: Settings, schedule: readonly Event[], 
     });
     events.push(event);
     seen.push(target);
-    const keys = Object.keys(target).filter((key) => model[key] !== target[key]);
-    if (keys.length > 0)
-      return {
-        settings,
-        events,
-        seen,
-        differences: keys.map((key) => ({ key, model: model[key], target: target[key] })),
-      };
+    const differences = differencesBetween(model, target);
+    if (differences.length > 0) return { settings, events, seen, differences };
   }
   return { settings, events, seen, differences: [] };
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { RunEvent } from "../../properties/execution.ts";
 import { OWN_ID, type OwnProperty } from "../../properties/own-property.ts";
 import { PROPERTY_IDS } from "../../properties/property.ts";
+import { AGREEMENT, type Recording } from "../../properties/recording.ts";
 import { BUDGET_KINDS } from "../../settings/budget.ts";
 import { atPlace, InputError } from "../../settings/input-error.ts";
 import { parseRelease } from "../../settings/releases.ts";
@@ -83,6 +84,11 @@ const OLDER_SETTINGS = Object.fromEntries(SETTING_ROWS.map((row) => [row.field, 
 
 export const BUDGET_SCHEMA = z.partialRecord(z.enum(BUDGET_KINDS), z.union([count, z.literal("any")]));
 
+function fitsEvents({ changes }: Recording, events: readonly RunEvent[]): boolean {
+  const spelledOut = events.every(({ type }) => type !== "settle");
+  return spelledOut && changes.length === events.length && Object.keys(changes[0] ?? {}).length > 0;
+}
+
 const schema = z
   .object({
     schema: z.literal([1, REPORT_SCHEMA], {
@@ -107,8 +113,11 @@ const schema = z
           .array(z.object({ id: z.string().regex(OWN_ID) }))
           .min(1)
           .optional(),
+        recording: z
+          .strictObject({ target: z.string(), changes: z.array(z.record(z.string(), z.string())) })
+          .optional(),
       })
-      .refine(({ properties, own }) => properties.length > 0 || own, {
+      .refine(({ properties, own, recording }) => properties.length > 0 || own || recording, {
         path: ["properties"],
         error: "names no property",
       }),
@@ -118,12 +127,18 @@ const schema = z
   })
   .refine(
     ({ violation, question }) =>
-      [...PROPERTY_IDS, ...(question.own ?? []).map(({ id }) => id)].includes(violation.property),
+      [...PROPERTY_IDS, question.recording && AGREEMENT, ...(question.own ?? []).map(({ id }) => id)].includes(
+        violation.property,
+      ),
     {
       path: ["violation", "property"],
       error: "not a known property",
     },
-  );
+  )
+  .refine(({ question: { recording }, events }) => !recording || fitsEvents(recording, events), {
+    path: ["question", "recording"],
+    error: "needs one entry for each event, with facts in the first, and no settle among the events",
+  });
 
 function findOwn(id: string, given: readonly OwnProperty[], file: string): OwnProperty {
   const property = given.find((one) => one.id === id);

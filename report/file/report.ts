@@ -19,7 +19,10 @@ interface Provenance {
 export interface Report {
   readonly schema: 1 | typeof REPORT_SCHEMA;
   readonly violation: Violation;
-  /** Set by hand once the fault behind a committed report is fixed, so that tests expect it to stay gone. */
+  /**
+   * Set by hand once the fault behind a committed report is fixed, so that tests expect it to stay gone.
+   * A recording with which the model agreed has it from the start.
+   */
   readonly fixed?: boolean;
   readonly settings: Settings;
   readonly question: CheckPlan;
@@ -38,9 +41,21 @@ export function createReport(run: Run, context: Pick<Report, "question" | "budge
   return { schema: REPORT_SCHEMA, violation, settings, question, budget, found, events };
 }
 
+function oneALine(items: readonly object[]): string {
+  return `[\n${items.map((item) => `    ${JSON.stringify(item)}`).join(",\n")}\n  ]`;
+}
+
+function serializeQuestion({ recording, ...rest }: CheckPlan): string {
+  if (!recording) return JSON.stringify(rest);
+  const recorded = `{"target":${JSON.stringify(recording.target)},"changes":${oneALine(recording.changes)}}`;
+  return `${JSON.stringify(rest).slice(0, -1)},"recording":${recorded}}`;
+}
+
 /** One line for each field and each event, so that a report diffs well and errors can name a line. */
 export function serializeReport({ events, ...head }: Report): string {
   const fields = Object.entries(head).filter(([, value]) => value !== undefined);
-  const lines = fields.map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)},\n`);
-  return `{\n${lines.join("")}  "events": [\n${events.map((event) => `    ${JSON.stringify(event)}`).join(",\n")}\n  ]\n}\n`;
+  const lines = fields.map(
+    ([key, value]) => `  "${key}": ${key === "question" ? serializeQuestion(head.question) : JSON.stringify(value)},\n`,
+  );
+  return `{\n${lines.join("")}  "events": ${oneALine(events)}\n}\n`;
 }

@@ -1,6 +1,7 @@
 import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
 import type { Now } from "../../commands/check/now.ts";
 import type { Status } from "../../commands/check/verdict.ts";
+import type { ConformResult } from "../../commands/conform.ts";
 import type { ExplainedTopic } from "../../commands/explain.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { Result } from "../../commands/result.ts";
@@ -9,6 +10,7 @@ import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import type { ScenarioResult } from "../../scenario/run.ts";
 import { tellReport } from "../story/story.ts";
 import { describeGroupNotes, describeTopics, showsStory, verdictsOf } from "../words/check.ts";
+import { conformFinding } from "../words/conform.ts";
 import { defectsWorthTelling, describeDefect } from "../words/defects.ts";
 import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf } from "../words/finding.ts";
@@ -131,9 +133,7 @@ export function scenarioText(result: ScenarioResult, style: TextStyle): string {
   ].join("\n");
 }
 
-type Conformance = Extract<Result, { command: "conform" }>;
-
-function comparisonLines(result: Conformance["results"][number], style: TextStyle): string[] {
+function comparisonLines(result: ConformResult["results"][number], style: TextStyle): string[] {
   const { file, target, status, operations, compared, notCompared, disagreement, scenario, logs } = result;
   const word = { pass: "AGREE", fail: "DISAGREE", inconclusive: "UNREPEATABLE" }[status];
   const details = [
@@ -150,7 +150,7 @@ function comparisonLines(result: Conformance["results"][number], style: TextStyl
   ];
 }
 
-function conformText({ seed, planned, results, skipped }: Conformance, style: TextStyle): string {
+function conformText({ seed, planned, results, skipped }: ConformResult, style: TextStyle): string {
   const agreed = results.filter(({ status }) => status === "pass").length;
   return [
     ...results.flatMap((result) => comparisonLines(result, style)),
@@ -177,7 +177,7 @@ export function renderText(result: Result, style: TextStyle): string {
     case "scenario":
       return scenarioText(result, style);
     case "conform":
-      return conformText(result, style);
+      return "on" in result ? findingText(conformFinding(result, style.program), style) : conformText(result, style);
     default:
       return findingText(findingOf(result, style.program), style);
   }

@@ -1,5 +1,6 @@
 import { statementOf } from "../../properties/all.ts";
 import type { Violation } from "../../properties/property.ts";
+import { AGREEMENT } from "../../properties/recording.ts";
 import { foldStory, type Story, tellReport } from "../story/story.ts";
 import { stateCells } from "../story/table.ts";
 import { reproductions, type StorySource } from "../words/finding.ts";
@@ -11,9 +12,10 @@ const OPENING_WIDTH = 110;
 function verdictLines(violation: Violation, { colors }: TextStyle): string[] {
   const { property, message, permitted, statement } = violation;
   const label = property === "acked-writes-survive" ? "LOST" : property === "writable" ? "BLOCKED" : "BROKEN";
-  const remark = permitted
-    ? []
-    : [`${statement === undefined ? "Kafka promises this" : "Your property says"}: ${plain(statementOf(violation))}`];
+  const remark =
+    permitted || property === AGREEMENT
+      ? []
+      : [`${statement === undefined ? "Kafka promises this" : "Your property says"}: ${plain(statementOf(violation))}`];
   return [`${colors.bold(colors.red(label))} (${property}): ${plain(message)}`, ...remark];
 }
 
