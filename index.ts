@@ -26,7 +26,6 @@ export type {
   CheckOptions,
   CheckResult,
   ConformResult,
-  EmbeddedConformResult,
   ExplainResult,
   FuzzOptions,
   FuzzResult,
