@@ -22,7 +22,7 @@ import { electLeader, scanForUncleanElection, wouldElect } from "./controller/el
 import { reassign } from "./controller/reassignment.ts";
 import { alterMinIsr, alterUncleanElection } from "./controller/topic-config.ts";
 import { handleFetchResponse } from "./follower/fetcher.ts";
-import { endGrace, handleAlterPartitionResponse, shrinkIsr } from "./leader/isr.ts";
+import { handleAlterPartitionResponse, runOutLagTimer, shrinkIsr } from "./leader/isr.ts";
 import { answerFetch, handleFetch, handleStrayFetch } from "./leader/serve-fetch.ts";
 import { answerReplicatedWrite, handleProduce, timeOutWrite } from "./leader/serve-produce.ts";
 import { checkpointHighWatermark, checkpointLogStart, flush, lastStableOffset, roll } from "./log/log.ts";
@@ -41,7 +41,7 @@ export const MODEL_NODES = {
   flush: ({ log }: Broker): void => flush(log),
   roll: ({ log }: Broker): void => roll(log),
   checkpointHighWatermark: ({ log }: Broker): void => checkpointHighWatermark(log),
-  checkpointLogStart: ({ log }: Broker): void => checkpointLogStart(log),
+  checkpointLogStart: ({ log, rules }: Broker): void => checkpointLogStart(log, rules),
   expireSegments,
 
   // Replication.
@@ -50,7 +50,7 @@ export const MODEL_NODES = {
   answerFetch,
   handleFetchResponse,
   shrinkIsr,
-  endGrace,
+  runOutLagTimer,
   handleAlterPartitionResponse,
 
   // Serving clients.
@@ -60,7 +60,7 @@ export const MODEL_NODES = {
   readable,
   listLatestOffset,
   deleteRecords,
-  lastStableOffset: ({ log }: Broker): number => lastStableOffset(log),
+  lastStableOffset: ({ log, rules }: Broker): number => lastStableOffset(log, rules),
   lowWatermark,
 
   // The controller. A run begins with `newController`.

@@ -194,6 +194,17 @@ const CATALOGUE = {
     breaks: ["no-duplicates"],
     lowersRisk: "Wait until every broker has caught up on metadata before moving leaders back.",
   },
+  "stale-last-stable-offset": {
+    summary:
+      "A restarted replica takes a transaction for ended although its marker is not replicated, and still does once that marker is truncated, so read_committed consumers can be handed aborted records.",
+    releases: "0.11 and later",
+    needs: hasDeletion,
+    ...UNFIXED,
+    evidence: "kafka-classes",
+    repair: "lso-from-log",
+    breaks: ["txn-isolation", "lso-reaches-hw"],
+    lowersRisk: "Keep read_committed consumers on the leader, by leaving replica.selector.class unset.",
+  },
   "hanging-transaction": {
     summary:
       "A transactional write that arrives after its marker opens a transaction that nobody ends, and read_committed consumers stop there.",

@@ -42,6 +42,8 @@ export interface Rules {
   readonly registrationLeavesIsr: boolean;
   /** Brokers follow the metadata log. Under ZooKeeper the controller sends them each change instead. */
   readonly kraft: boolean;
+  /** A broker that is shutting down stops fetching once it hears that it is out of the ISR. */
+  readonly shutdownStopsFetcher: boolean;
   /** Which removals from the ISR raise the leader epoch. */
   readonly shrinkBumpsEpoch: "never" | "by-controller" | "always";
   /** Which replicas a reassignment waits for, beyond those that it adds. */
@@ -83,6 +85,7 @@ export interface Rules {
   readonly restartKeepsProducerState: boolean;
   readonly deletedEpochsKept: boolean;
   readonly onlyLeaderRefuses: boolean;
+  readonly lsoFromLog: boolean;
 }
 
 function selectRules(settings: Settings): Rules {
@@ -118,6 +121,7 @@ function selectRules(settings: Settings): Rules {
     lastLeaderActive: on("last-leader-active"),
     registrationLeavesIsr: on("registration-leaves-isr"),
     kraft: mode === "kraft",
+    shutdownStopsFetcher: mode === "kraft" && since("3.3") && model !== 1,
     shrinkBumpsEpoch: mode === "zookeeper" ? "by-controller" : kraftShrink,
     reassignmentAwaits: on("reassignment-awaits-target") ? awaitedTarget : "adding",
     gracePeriod: since("3.6") ? "eligible" : since("0.10.2") ? "all" : "none", // KAFKA-4485
@@ -136,6 +140,7 @@ function selectRules(settings: Settings): Rules {
     restartKeepsProducerState: on("restart-keeps-producer-state"),
     deletedEpochsKept: on("deleted-epochs-kept"),
     onlyLeaderRefuses: on("only-leader-refuses"),
+    lsoFromLog: on("lso-from-log"),
     pendingIsrKept: on("pending-isr-kept"),
     addedReplicaLeavesElr: on("added-replica-leaves-elr"),
     epochlessLogKept: on("epochless-log-kept"),

@@ -43,6 +43,7 @@ export const SAFEGUARD_SINCE = {
   "restart-keeps-producer-state": null,
   "deleted-epochs-kept": null,
   "only-leader-refuses": null,
+  "lso-from-log": null,
 } as const;
 
 export type Safeguard = keyof typeof SAFEGUARD_SINCE;
@@ -58,6 +59,7 @@ const FIRST_MODEL_REPAIRS: readonly Safeguard[] = [
   "unverified-fetch-ignored",
   "fetch-response-epoch",
   "snapshot-keeps-batches",
+  "lso-from-log",
 ];
 
 /** The ZooKeeper controller has reassignment code of its own, and does not send a leader's ISR change back to it. */

@@ -23,7 +23,12 @@ import { ClusterError } from "../poll.ts";
 /** Kafka syncs its files often, which on a real disk makes a run ten times as slow. */
 const MEMORY_FOLDER = "/dev/shm";
 
-const FLAGS = ["-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Dlog4j2.level=WARN"];
+/** Unlike a live broker, this JVM is kept busy, so it pays to compile well. */
+const FLAGS = [
+  process.env.JF ?? "-XX:TieredStopAtLevel=4",
+  "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+  "-Dlog4j2.level=WARN",
+];
 const FIRST_CLUSTER = { brokers: 1, replicationFactor: 1, elr: false, configs: {} };
 const NEWLINE = 10;
 

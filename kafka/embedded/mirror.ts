@@ -2,9 +2,12 @@
 // reported after its last call, and the effects that observers are told follow from how the copy changed.
 
 import { type Broker, type Effect, leo, NEVER_FETCHED, setOf, UNKNOWN } from "../../model/index.ts";
-import { ClusterError } from "../poll.ts";
 import type { RecordValues } from "./record-values.ts";
 import type { BrokerAnswer, DiskView, ReplicaView } from "./views.ts";
+
+function skipTo(log: Broker["log"], offset: number): void {
+  while (leo(log) < offset) log.records.push(NEVER_FETCHED);
+}
 
 /** The model keeps deleted records for the properties to see, and Kafka has none to give: those last seen stay. */
 function copyDisk({ id, log }: Broker, disk: DiskView, values: RecordValues, effects: Effect[]): void {
@@ -13,13 +16,13 @@ function copyDisk({ id, log }: Broker, disk: DiskView, values: RecordValues, eff
     log.records.length = 0;
     effects.push({ kind: "log-restarted", broker: id, offset: base });
   }
-  while (leo(log) < base) log.records.push(NEVER_FETCHED);
+  skipTo(log, base);
   log.records.length = base;
   for (const stored of disk.records) {
-    if (stored.offset !== leo(log))
-      throw new ClusterError(`the log of broker ${id} has no offset ${leo(log)}, but later ones`);
+    skipTo(log, stored.offset);
     log.records.push(values.recordOf(stored));
   }
+  skipTo(log, disk.segments.at(-1) ?? 0);
   log.segments = disk.segments.length > 0 ? disk.segments : [0];
   log.hwCheckpoint = disk.hwCheckpoint;
   log.logStartCheckpoint = disk.logStartCheckpoint;
@@ -51,6 +54,7 @@ function copyReplica(broker: Broker, replica: ReplicaView | undefined, effects: 
   const { id, log } = broker;
   const { leaderEpoch = UNKNOWN, partitionEpoch = UNKNOWN, leadership = null, fetcher = null } = replica ?? {};
   const { logStart = 0, hw = 0, epochs = [] } = replica?.log ?? {};
+  skipTo(log, replica?.log.leo ?? 0);
   const isNewEpoch = leaderEpoch !== broker.leaderEpoch;
   if (leadership && isNewEpoch) effects.push({ kind: "became-leader", broker: id });
   if (leadership && hw > log.hw) effects.push({ kind: "hw-advanced", broker: id });
@@ -67,7 +71,7 @@ export function copyBroker(
 ): void {
   const { id, log } = broker;
   const { disk, loaded, replica, flushed } = answer;
-  const lost = disk ? log.records.slice((disk.segments[0] ?? 0) + disk.records.length) : [];
+  const lost = disk ? log.records.slice((disk.records.at(-1)?.offset ?? (disk.segments[0] ?? 0) - 1) + 1) : [];
   const records = lost.filter((record) => record !== NEVER_FETCHED);
   if (records.length > 0 && loaded && !replica) effects.push({ kind: "log-dropped", broker: id });
   else if (records.length > 0) effects.push({ kind: loaded ? "truncated" : "storage-lost", broker: id, records });

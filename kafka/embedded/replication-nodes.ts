@@ -61,7 +61,7 @@ type Calls =
   | "answerFetch"
   | "handleFetchResponse"
   | "shrinkIsr"
-  | "endGrace"
+  | "runOutLagTimer"
   | "handleAlterPartitionResponse";
 
 export function replicationNodes(current: () => HostedCluster): Pick<Nodes, Calls> {
@@ -82,7 +82,7 @@ export function replicationNodes(current: () => HostedCluster): Pick<Nodes, Call
       sendFetch(kafka, broker, refused && repeats, outbox);
     },
     shrinkIsr: (leader, followers, outbox) => current().at(leader, "shrink-isr", { followers }, outbox),
-    endGrace: (leader, follower) => current().at(leader, "grace-end", { follower }),
+    runOutLagTimer: (leader, follower) => current().at(leader, "grace-end", { follower }),
     handleAlterPartitionResponse(broker, request, _, outbox) {
       const kafka = current();
       const { leadership, partitionEpoch } = broker;

@@ -26,6 +26,7 @@ export interface ReplicaView {
     readonly logStart: number;
     readonly lso: number;
     readonly hw: number;
+    readonly leo: number;
     readonly epochs: { readonly epoch: number; readonly startOffset: number }[];
   };
   readonly leadership: {

@@ -15,7 +15,10 @@ function dropReplica(broker: Broker, outbox: Outbox): void {
   broker.fetcher = undefined;
   broker.leaderEpoch = broker.partitionEpoch = UNKNOWN;
   if (leo(broker.log) > 0) outbox.effects.push({ kind: "log-dropped", broker: broker.id });
+  const { hwCheckpoint } = broker.log;
   broker.log = emptyLog();
+  // That file is not the log's own, and outlasts it.
+  if (!broker.rules.firstModel) broker.log.hwCheckpoint = hwCheckpoint;
 }
 
 function takeRole(broker: Broker, outbox: Outbox): void {
@@ -40,13 +43,21 @@ export function loadMetadata(broker: Broker, metadata: Metadata, outbox: Outbox)
   sendFetch(broker, false, outbox);
 }
 
+/** Of one update, the partition's part is applied first, and so under the topic's old settings. Kafka: BrokerMetadataPublisher. */
+function beforeConfigChange({ rules, metadata: { minInsyncReplicas } }: Broker, update: Metadata): Metadata {
+  const lags = minInsyncReplicas !== update.minInsyncReplicas && rules.kraft && !rules.firstModel;
+  const repaired = rules.minIsrInResponse && minInsyncReplicas < update.minInsyncReplicas;
+  return lags && !repaired ? { ...update, minInsyncReplicas } : update;
+}
+
 /** A running broker acts on each update in turn. */
 export function applyMetadata(broker: Broker, updates: readonly Metadata[], outbox: Outbox): void {
   for (const metadata of updates) {
     const previous = broker.metadata;
     assert(metadata.offset > previous.offset, "metadata arrives in order");
-    broker.metadata = metadata;
+    broker.metadata = beforeConfigChange(broker, metadata);
     if (metadata.partition.partitionEpoch !== previous.partition.partitionEpoch) takeRole(broker, outbox);
+    broker.metadata = metadata;
   }
   sendFetch(broker, false, outbox);
 }

@@ -3,7 +3,7 @@
 
 import type { Rules } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { type BrokerId, type BrokerSet, NOBODY } from "../broker-set.ts";
+import { type BrokerId, type BrokerSet, has, NOBODY } from "../broker-set.ts";
 import type { Fetcher } from "../follower/fetcher.ts";
 import { cloneLeadership, type Leadership } from "../leader/leadership.ts";
 import { cloneLog, emptyLog, type Log } from "../log/log.ts";
@@ -82,6 +82,11 @@ export function cloneBroker(broker: Broker): Broker {
     isrShrinks: broker.isrShrinks,
     isrExpands: broker.isrExpands,
   };
+}
+
+/** By the metadata that it last applied. */
+export function holdsReplica({ id, metadata }: Broker): boolean {
+  return has(metadata.partition.assigned, id);
 }
 
 export function isServing({ status }: Pick<Broker, "status">): boolean {

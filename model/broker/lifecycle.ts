@@ -3,13 +3,13 @@
 
 import { has, NO_LEADER } from "../broker-set.ts";
 import { stopLeading } from "../leader/leadership.ts";
-import { checkpointHighWatermark, checkpointLogStart, emptyLog, flush, recover, truncateTo } from "../log/log.ts";
+import { checkpointHighWatermark, checkpointLogStart, emptyLog, endAtLastBatch, flush, recover, truncateTo } from "../log/log.ts";
 import { takeSnapshot } from "../log/producer-snapshots.ts";
 import type { LogRecord } from "../log/records.ts";
 import { type Outbox, UNKNOWN } from "../messages.ts";
 import type { Metadata } from "../metadata.ts";
 import { loadMetadata } from "./apply-metadata.ts";
-import { type Broker, isAlive } from "./broker.ts";
+import { type Broker, holdsReplica, isAlive } from "./broker.ts";
 
 export function start(broker: Broker): void {
   broker.status = "starting";
@@ -69,8 +69,8 @@ export function exit(broker: Broker, outbox: Outbox): void {
   crash(broker, outbox);
   flush(broker.log);
   takeSnapshot(broker.log);
-  checkpointHighWatermark(broker.log);
-  checkpointLogStart(broker.log);
+  if (holdsReplica(broker)) checkpointHighWatermark(broker.log);
+  checkpointLogStart(broker.log, broker.rules);
   broker.cleanShutdownEpoch = broker.epoch;
 }
 
@@ -81,6 +81,7 @@ export function crash(broker: Broker, outbox: Outbox): void {
   if (hasLoadedLogs(broker) || broker.rules.firstModel) broker.cleanShutdownEpoch = UNKNOWN;
   stopLeading(broker, "NETWORK_EXCEPTION", outbox);
   broker.status = "down";
+  endAtLastBatch(broker.log);
   broker.fetcher = undefined;
   broker.awaitsAlterPartition = false;
   broker.leaderEpoch = broker.partitionEpoch = UNKNOWN;
@@ -93,8 +94,12 @@ function noteLoss({ id }: Broker, records: readonly LogRecord[], outbox: Outbox)
 /** The page cache goes too. `keep` of the unflushed records happen to have reached the disk. */
 export function losePower(broker: Broker, keep: number, outbox: Outbox): void {
   crash(broker, outbox);
-  noteLoss(broker, truncateTo(broker.log, broker.log.flushed + keep), outbox);
-  flush(broker.log);
+  const { log } = broker;
+  const epochs = log.epochs.slice();
+  noteLoss(broker, truncateTo(log, log.flushed + keep), outbox);
+  // The file of leader epochs is always flushed.
+  log.epochs.splice(0, Infinity, ...epochs);
+  flush(log);
 }
 
 export function loseDisk(broker: Broker, outbox: Outbox): void {

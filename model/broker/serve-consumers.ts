@@ -2,7 +2,7 @@
 
 import type { Isolation } from "../events.ts";
 import type { Leader } from "../leader/leadership.ts";
-import { lastStableOffset } from "../log/log.ts";
+import { lastStableOffset, resolveHighWatermark } from "../log/log.ts";
 import { NO_TXN, type RecordAtOffset } from "../log/records.ts";
 import { isAborted } from "../log/transaction-index.ts";
 import type { Outbox } from "../messages.ts";
@@ -12,9 +12,10 @@ import type { Broker } from "./broker.ts";
 export const TAIL_OFFSETS = 8;
 
 /** What a consumer is handed from offset `from` on. The client drops markers and aborted records. */
-export function readable({ log }: Broker, isolation: Isolation, from: number | "tail"): RecordAtOffset[] {
+export function readable({ log, rules }: Broker, isolation: Isolation, from: number | "tail"): RecordAtOffset[] {
+  resolveHighWatermark(log);
   const committedOnly = isolation === "read_committed";
-  const end = committedOnly ? lastStableOffset(log) : log.hw;
+  const end = committedOnly ? lastStableOffset(log, rules) : log.hw;
   const seen: RecordAtOffset[] = [];
   for (let offset = Math.max(log.logStart, from === "tail" ? end - TAIL_OFFSETS : from); offset < end; offset++) {
     const record = log.records[offset];

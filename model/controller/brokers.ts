@@ -30,9 +30,11 @@ function unfenceBroker(controller: Controller, id: BrokerId, outbox: Outbox): vo
 
 /** A broker that shuts down hands over before it goes, so that clients need not wait for its session to expire. */
 export function handleHeartbeat(controller: Controller, { broker: id, wants }: Heartbeat, outbox: Outbox): void {
-  const { metadata } = controller;
+  const { rules, metadata } = controller;
   if (has(metadata.fenced, id)) {
     if (wants === "unfencing") unfenceBroker(controller, id, outbox);
+    // It may go at once, which Kafka records by fencing it again.
+    else if (wants === "controlled-shutdown" && rules.kraft && !rules.firstModel) fenceBroker(controller, id, outbox);
   } else if (wants === "controlled-shutdown") {
     removeFromIsr(controller, { ...metadata, shuttingDown: metadata.shuttingDown | only(id) }, id, outbox);
   } else if (wants === "exit") {
@@ -57,9 +59,16 @@ export function registerBroker(
   const cleanShutdown = cleanShutdownEpoch === old.brokerEpochs[id];
   outbox.effects.push({ kind: "registered", broker: id, cleanShutdown });
   const { isr, elr } = old.partition;
-  if (rules.elr && !cleanShutdown && has(isr | elr, id)) {
+  // Kafka writes the same change for each entry that its indexes have for this broker.
+  const times = (has(isr | elr, id) ? 1 : 0) + controller.staleElrEntries.filter((entry) => entry === id).length;
+  if (rules.elr && !cleanShutdown && times > 0) {
     // It may have lost records, so it can no longer be trusted to lead (KIP-966).
-    const request = { proposal: { isr: without(isr, id) }, election: automaticElection(controller), unclean: only(id) };
+    const request = {
+      proposal: { isr: without(isr, id) },
+      election: automaticElection(controller),
+      unclean: only(id),
+      times,
+    };
     appendToMetadataLog(controller, metadata, request, outbox);
   } else if (rules.registrationLeavesIsr) {
     removeFromIsr(controller, metadata, id, outbox);

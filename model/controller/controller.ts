@@ -3,7 +3,7 @@
 
 import type { Rules } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { firstBrokers, NO_LEADER, NOBODY, setOf } from "../broker-set.ts";
+import { type BrokerId, firstBrokers, NO_LEADER, NOBODY, setOf } from "../broker-set.ts";
 import type { Outbox } from "../messages.ts";
 import { copyMetadata, type Metadata } from "../metadata.ts";
 import { denseMap } from "../support.ts";
@@ -17,6 +17,8 @@ export interface Controller {
   readonly log: Metadata[];
   /** The last of them. */
   metadata: Metadata;
+  /** A broker is listed here once for each time that a change of min ISR emptied an ELR that it was in. */
+  staleElrEntries: readonly BrokerId[];
 }
 
 /** A new partition: broker 1 leads, and all replicas are in sync. */
@@ -42,7 +44,7 @@ export function newController(settings: Settings, rules: Rules): Controller {
     minInsyncReplicas: settings.minInsyncReplicas,
     uncleanLeaderElection: settings.uncleanLeaderElection,
   };
-  return { rules, log: [metadata], metadata };
+  return { rules, log: [metadata], metadata, staleElrEntries: [] };
 }
 
 /** Appends one batch: `metadata`, with the partition change that `request` leads to. A batch that changes nothing is left out. */

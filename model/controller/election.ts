@@ -41,11 +41,12 @@ export function chooseLeader(
   return anyone ? [anyone, "unclean"] : [NO_LEADER, "clean"];
 }
 
-/** Whether an election that an operator asks for would choose a new leader. */
+/** Whether an election that an operator asks for would choose a new leader, or finish a reassignment by the way. */
 export function wouldElect({ rules, metadata }: Controller, election: "preferred" | "unclean"): boolean {
   const { leader, replicas } = metadata.partition;
   if (election === "preferred" ? leader === replicas[0] : leader !== NO_LEADER) return false;
-  return buildChange(rules, metadata, { proposal: {}, election }).election !== undefined;
+  const change = buildChange(rules, metadata, { proposal: {}, election });
+  return rules.kraft && !rules.firstModel ? change.partition !== metadata.partition : change.election !== undefined;
 }
 
 export function electLeader(controller: Controller, election: "preferred" | "unclean", outbox: Outbox): void {

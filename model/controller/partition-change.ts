@@ -17,6 +17,8 @@ export interface ChangeRequest {
   /** A broker that has just registered after an unclean shutdown. */
   readonly unclean?: BrokerSet;
   readonly proposedByLeader?: boolean;
+  /** How often its record is written. Each copy raises the epochs. */
+  readonly times?: number;
 }
 
 interface PartitionChange {
@@ -78,7 +80,8 @@ export function buildChange(rules: Rules, metadata: Metadata, request: ChangeReq
   // Without ELR an empty ISR is never written: the last member stays listed, and is elected when it returns.
   if (target.isr === NOBODY && !rules.elr) target.isr = old.isr;
   if (isNoOp(old, target)) return { partition: old, election: undefined };
-  if (bumpsLeaderEpoch(rules, old, target, request)) target.leaderEpoch++;
-  target.partitionEpoch++;
+  const { times = 1 } = request;
+  if (bumpsLeaderEpoch(rules, old, target, request)) target.leaderEpoch += times;
+  target.partitionEpoch += times;
   return { partition: target, election: leader === old.leader || leader === NO_LEADER ? undefined : how };
 }

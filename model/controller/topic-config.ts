@@ -1,6 +1,6 @@
 // An operator changes the topic's settings while it runs. Kafka: ConfigurationControlManager.
 
-import { NO_LEADER, NOBODY } from "../broker-set.ts";
+import { members, NO_LEADER, NOBODY } from "../broker-set.ts";
 import type { Outbox } from "../messages.ts";
 import { copyPartition } from "../metadata.ts";
 import { appendToMetadataLog, type Controller } from "./controller.ts";
@@ -15,6 +15,8 @@ export function alterMinIsr(controller: Controller, minInsyncReplicas: number, o
     partitionEpoch: old.partitionEpoch + 1,
   });
   const hasElr = old.elr !== NOBODY || old.lastKnownLeader !== NO_LEADER;
+  // Kafka forgets to update its index from brokers to the ELRs that they are in.
+  if (!controller.rules.firstModel) controller.staleElrEntries = [...controller.staleElrEntries, ...members(old.elr)];
   const metadata = { ...controller.metadata, minInsyncReplicas, partition: hasElr ? cleared : old };
   // Under the repair that makes a reassignment wait for min ISR, a lower value can be what it was waiting for.
   const isMoving = (old.adding | old.removing) !== NOBODY;

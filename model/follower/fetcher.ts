@@ -5,7 +5,7 @@ import type { Broker } from "../broker/broker.ts";
 import { type BrokerId, has, NO_LEADER, only, without } from "../broker-set.ts";
 import { stopLeading } from "../leader/leadership.ts";
 import { latestEpoch, NO_EPOCH } from "../log/epoch-cache.ts";
-import { append, leo, raiseLogStart, setHighWatermark } from "../log/log.ts";
+import { append, flushIfDue, leo, raiseLogStart, setHighWatermark } from "../log/log.ts";
 import type { FetchRequest, FetchResponse, FetchResponseOf, Outbox } from "../messages.ts";
 import { assert } from "../support.ts";
 import {
@@ -19,7 +19,7 @@ import {
 
 export interface Fetcher {
   readonly leader: BrokerId;
-  /** `truncating` first asks where to cut the log; `fenced` rests until a newer leader epoch arrives. */
+  /** `truncating` has yet to find where to cut the log; `fenced` rests until a newer leader epoch arrives. */
   state: "truncating" | "fetching" | "fenced";
   /** The MaxLag metric: measured against the HW of the last response. */
   lag: number;
@@ -27,23 +27,32 @@ export interface Fetcher {
 
 /** The fetcher starts over only in a new leader epoch. Kafka: Partition.makeFollower. */
 export function makeFollower(broker: Broker, outbox: Outbox): void {
-  const { leader, leaderEpoch } = broker.metadata.partition;
+  const { leader, leaderEpoch, isr } = broker.metadata.partition;
   stopLeading(broker, "NOT_LEADER_OR_FOLLOWER", outbox);
+  const leaves = broker.rules.shutdownStopsFetcher && broker.status === "stopping" && !has(isr, broker.id);
+  if (leaves) broker.fetcher = undefined;
   if (leaderEpoch <= broker.leaderEpoch) return;
   broker.leaderEpoch = leaderEpoch;
   const leaderChanged = leader !== broker.fetcher?.leader;
   broker.fetcher = undefined;
-  if (leader === NO_LEADER) return;
+  if (leader === NO_LEADER || leaves) return;
   dropUnfetchedLog(broker, outbox);
-  const asksFirst = broker.rules.truncation === "handshake" && broker.log.epochs.length > 0;
-  truncateBeforeFetching(broker, leaderChanged, outbox);
-  broker.fetcher = { leader, state: asksFirst ? "truncating" : "fetching", lag: 0 };
+  const { rules, log } = broker;
+  const asksFirst = rules.truncation === "handshake" && log.epochs.length > 0;
+  // The fetcher's own thread makes this cut, once it is free.
+  const cutsLater = rules.truncation === "on-fetch" && log.epochs.length === 0 && !rules.firstModel;
+  if (!cutsLater) truncateBeforeFetching(broker, leaderChanged, outbox);
+  broker.fetcher = { leader, state: asksFirst || cutsLater ? "truncating" : "fetching", lag: 0 };
 }
 
 /** Sends the next fetch, unless the thread for this leader is still waiting for an answer. */
 export function sendFetch(broker: Broker, backedOff: boolean, outbox: Outbox): void {
   const { fetcher, log } = broker;
   if (!fetcher || fetcher.state === "fenced" || has(broker.awaitsFetchFrom, fetcher.leader)) return;
+  if (fetcher.state === "truncating" && broker.rules.truncation === "on-fetch") {
+    truncateBeforeFetching(broker, true, outbox);
+    fetcher.state = "fetching";
+  }
   const asksEpochEnd = fetcher.state === "truncating";
   restoreDeletedEpochs(broker);
   broker.awaitsFetchFrom |= only(fetcher.leader);
@@ -63,7 +72,8 @@ export function sendFetch(broker: Broker, backedOff: boolean, outbox: Outbox): v
 
 /** The follower learns what is committed only here, from the HW that comes with the records. */
 function appendFetched({ rules, settings, log }: Broker, fetcher: Fetcher, response: FetchResponseOf<"records">): void {
-  for (const record of response.records) append(log, record, settings.flushMessages);
+  for (const record of response.records) append(log, record, rules.firstModel ? settings.flushMessages : null);
+  if (response.records.length > 0) flushIfDue(log, settings.flushMessages);
   setHighWatermark(log, response.hw);
   if (rules.transactionsAndDeletion) raiseLogStart(log, response.logStart);
   fetcher.lag = Math.max(0, response.hw - leo(log));

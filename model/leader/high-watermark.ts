@@ -3,7 +3,7 @@
 
 import type { Broker } from "../broker/broker.ts";
 import { type BrokerId, type BrokerSet, has, size } from "../broker-set.ts";
-import { leo } from "../log/log.ts";
+import { leo, resolveHighWatermark, setHighWatermark } from "../log/log.ts";
 import type { Outbox } from "../messages.ts";
 import { effectiveMinIsr } from "../metadata.ts";
 import { isIsrEligible } from "./isr.ts";
@@ -45,7 +45,9 @@ export function maybeIncrementHighWatermark(leader: Leader, outbox: Outbox): voi
     if (id === leader.id || replica.leo >= candidate) continue;
     if (has(awaited, id) || isAboutToJoin(leader, id)) candidate = replica.leo;
   }
+  resolveHighWatermark(log);
   if (candidate <= log.hw) return;
-  log.hw = candidate;
+  setHighWatermark(log, candidate);
+  resolveHighWatermark(log);
   outbox.effects.push({ kind: "hw-advanced", broker: leader.id });
 }

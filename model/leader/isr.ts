@@ -2,7 +2,7 @@
 // follower that has caught up, or to drop those that have lagged for too long.
 
 import type { Broker } from "../broker/broker.ts";
-import { type BrokerId, type BrokerSet, containsAll, has, only, setOf } from "../broker-set.ts";
+import { type BrokerId, type BrokerSet, containsAll, has, members, only, setOf } from "../broker-set.ts";
 import { leo } from "../log/log.ts";
 import type { AlterPartitionRequest, AlterPartitionResponse, Outbox } from "../messages.ts";
 import { UNKNOWN } from "../messages.ts";
@@ -66,11 +66,17 @@ export function exceedsMessageLag({ rules, settings, log, leadership }: Leader, 
   return rules.lagByMessages && recorded >= 0 && leo(log) - recorded > settings.replicaLagMaxMessages;
 }
 
-/** These followers' lag timers have run out. Min ISR does not hold their removal back. Kafka: Partition.maybeShrinkIsr. */
+/**
+ * These followers' lag timers have run out. Any other member goes with them that has not caught up since its own did.
+ * Min ISR does not hold their removal back. Kafka: Partition.maybeShrinkIsr.
+ */
 export function shrinkIsr(leader: Leader, followers: readonly BrokerId[], outbox: Outbox): void {
-  const { leadership } = leader;
-  for (const id of followers) leadership.replicas[id].recentlyCaughtUp = false;
-  proposeIsr(leader, leadership.isr & ~setOf(followers), outbox);
+  const { id: self, rules, leadership } = leader;
+  for (const id of followers) runOutLagTimer(leader, id);
+  const isLate = (id: BrokerId): boolean =>
+    id !== self && !leadership.replicas[id].recentlyCaughtUp && !hasLeaderLogEnd(leader, id);
+  const others = rules.firstModel ? [] : members(leadership.isr).filter(isLate);
+  proposeIsr(leader, leadership.isr & ~setOf(followers) & ~setOf(others), outbox);
 }
 
 /** The follower is outside the ISR, but caught up so recently that the HW still waits for it. */
@@ -78,8 +84,10 @@ export function isInGrace({ leadership }: Broker, follower: BrokerId): boolean {
   return leadership?.replicas[follower]?.recentlyCaughtUp === true && !has(leadership.isr, follower);
 }
 
-export function endGrace({ leadership }: Leader, follower: BrokerId): void {
+/** Its last fetch is then too old as well, so reaching the log end as of that fetch no longer counts. */
+export function runOutLagTimer({ rules, leadership }: Leader, follower: BrokerId): void {
   leadership.replicas[follower].recentlyCaughtUp = false;
+  if (!rules.firstModel) leadership.replicas[follower].lastFetchLeaderLeo = UNKNOWN;
 }
 
 /** Kafka: Partition.handleAlterPartitionUpdate and handleAlterPartitionError. */

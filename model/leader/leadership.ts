@@ -109,7 +109,8 @@ function startEpoch(leader: Leader, wasLeader: boolean, outbox: Outbox): void {
   // ISR members get a full lag limit to find the new leader. Kafka: Replica.resetReplicaState.
   for (const id of replicas) {
     leadership.replicas[id].recentlyCaughtUp = has(isr, id);
-    if (wasLeader) leadership.replicas[id].lastFetchLeaderLeo = leo(log);
+    if (wasLeader)
+      leadership.replicas[id].lastFetchLeaderLeo = has(isr, id) || leader.rules.firstModel ? leo(log) : UNKNOWN;
   }
   outbox.effects.push({ kind: "became-leader", broker: leader.id });
 }

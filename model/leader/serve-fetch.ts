@@ -6,7 +6,7 @@ import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import type { CaughtUp } from "../effects.ts";
 import { endOffsetFor, NO_EPOCH } from "../log/epoch-cache.ts";
-import { leo, splitsBatch } from "../log/log.ts";
+import { endOfSegment, leo, splitsBatch } from "../log/log.ts";
 import type { LogRecord } from "../log/records.ts";
 import {
   type FetchError,
@@ -23,6 +23,7 @@ import { isLeader, type Leader, type ReplicaState } from "./leadership.ts";
 /** Leader and follower must agree on the leader epoch before anything is read. Kafka: Partition.fetchRecords. */
 function findError(broker: Broker, request: FetchRequest): FetchError | undefined {
   const { fetchFencing } = broker.rules;
+  if (broker.leaderEpoch === UNKNOWN) return "NOT_LEADER_OR_FOLLOWER";
   if (fetchFencing && request.leaderEpoch < broker.leaderEpoch) return "FENCED_LEADER_EPOCH";
   if (fetchFencing && request.leaderEpoch > broker.leaderEpoch) return "UNKNOWN_LEADER_EPOCH";
   if (!broker.leadership) return "NOT_LEADER_OR_FOLLOWER";
@@ -59,7 +60,7 @@ function read(broker: Broker, request: FetchRequest, limit: number): FetchRespon
     if ((end.epoch !== NO_EPOCH && end.epoch < lastFetchedEpoch) || end.endOffset < offset) return end;
   }
   if (offset < log.logStart || offset > leo(log)) return outOfRange(broker);
-  let end = Math.min(offset + limit, leo(log));
+  let end = Math.min(offset + limit, endOfSegment(log, offset));
   while (splitsBatch(log, end)) end++;
   const records = log.records.slice(offset, end);
   return { kind: "records", records, hw: log.hw, logStart: log.logStart };

@@ -30,11 +30,10 @@ function appendAsLeader(leader: Leader, send: Send, outbox: Outbox, request?: Pr
  * it. Where every marker also raises the producer epoch, a late write cannot join the next transaction either (KIP-890).
  */
 function refuseLateWrite({ rules, log }: Leader, { txn }: Send, verified: boolean): ProduceResult | undefined {
-  const last = log.records.findLast(({ send }) => send.txn !== NO_TXN)?.send;
+  const last = log.records.findLast(({ send }, at) => send.txn !== NO_TXN && at >= log.loadedSnapshot.knownFrom)?.send;
   if (rules.transactionEpochs && last && last.txn + (last.marker ? 1 : 0) > txn) return "INVALID_PRODUCER_EPOCH";
-  return rules.transactionVerification && !hasOpenTransaction(log.transactions) && !verified
-    ? "INVALID_TXN_STATE"
-    : undefined;
+  const isOpen = hasOpenTransaction(log.transactions) && (!rules.transactionEpochs || last?.txn === txn);
+  return rules.transactionVerification && !isOpen && !verified ? "INVALID_TXN_STATE" : undefined;
 }
 
 /** No epoch is checked, so a deposed leader keeps taking writes. Kafka: Partition.appendRecordsToLeader. */
@@ -46,10 +45,10 @@ function admit(
   verified: boolean,
 ): RecordAtOffset | ProduceResult {
   const { rules, log } = leader;
-  const tooFew = isUnderMinIsr(leader, leader.leadership.isr);
-  if (rules.minIsrCheck && send.acks === "all" && tooFew) return "NOT_ENOUGH_REPLICAS";
   const refusal = request && send.txn !== NO_TXN && refuseLateWrite(leader, send, verified);
   if (refusal) return refusal;
+  const tooFew = isUnderMinIsr(leader, leader.leadership.isr);
+  if (rules.minIsrCheck && send.acks === "all" && tooFew) return "NOT_ENOUGH_REPLICAS";
   if (send.sequence === NO_SEQUENCE || !rules.deduplication) return appendAsLeader(leader, send, outbox, request);
   const check = checkSequence(log, send, rules);
   if (check.kind === "refuse") return check.error;

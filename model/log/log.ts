@@ -13,7 +13,7 @@ import {
   takeSnapshot,
 } from "./producer-snapshots.ts";
 import { endsBatch, type LogRecord, NEVER_FETCHED } from "./records.ts";
-import { firstUnstableOffset, indexAppend, type TransactionIndex, truncateIndex } from "./transaction-index.ts";
+import { firstUnstableOffset, indexAppend, OPEN, type TransactionIndex, truncateIndex } from "./transaction-index.ts";
 
 /** The LEO and the HW are exclusive: each is the offset after the last record that it covers. */
 export interface Log {
@@ -35,6 +35,10 @@ export interface Log {
   loadedSnapshot: ProducerSnapshot;
   /** A transaction whose marker lies below this is done with, even if the HW is or falls below it. */
   settledBelow: number;
+  /** Where the oldest other transaction began, when that was last worked out. */
+  firstUnstable: number;
+  /** The HW was set as a bare offset, and its place in the files has yet to be looked up. */
+  hwUnresolved: boolean;
 }
 
 export function emptyLog(): Log {
@@ -51,6 +55,8 @@ export function emptyLog(): Log {
     producerSnapshots: [],
     loadedSnapshot: NO_SNAPSHOT,
     settledBelow: 0,
+    firstUnstable: OPEN,
+    hwUnresolved: false,
   };
 }
 
@@ -68,6 +74,8 @@ export function cloneLog(log: Log): Log {
     producerSnapshots: log.producerSnapshots,
     loadedSnapshot: log.loadedSnapshot,
     settledBelow: log.settledBelow,
+    firstUnstable: log.firstUnstable,
+    hwUnresolved: log.hwUnresolved,
   };
 }
 
@@ -80,16 +88,35 @@ export function splitsBatch({ records }: Log, offset: number): boolean {
   return offset > 0 && offset < records.length && !endsBatch(records[offset - 1].send);
 }
 
+/** One read never spans two segments. */
+export function endOfSegment(log: Log, offset: number): number {
+  for (const base of log.segments) if (base > offset) return base;
+  return leo(log);
+}
+
 /** Where a read_committed consumer stops. */
-export function lastStableOffset(log: Log): number {
-  return Math.max(log.logStart, firstUnstableOffset(log.transactions, log.hw, log.settledBelow));
+export function lastStableOffset(log: Log, { lsoFromLog }: Rules): number {
+  const unstable = lsoFromLog ? firstUnstableOffset(log.transactions, log.hw) : log.firstUnstable;
+  return Math.max(log.logStart, Math.min(unstable, log.hw));
+}
+
+/** Kafka does this after an append and when the HW or the log start is set, but not after every truncation. */
+export function findFirstUnstable(log: Log, settledBelow = 0): void {
+  log.settledBelow = Math.max(log.settledBelow, settledBelow);
+  log.firstUnstable = firstUnstableOffset(log.transactions, log.settledBelow);
 }
 
 export function append(log: Log, record: LogRecord, flushMessages: number | null): void {
   assignEpoch(log.epochs, record.epoch, leo(log));
   indexAppend(log.transactions, record.send, leo(log));
   log.records.push(record);
-  if (flushMessages !== null && leo(log) - log.flushed >= flushMessages && endsBatch(record.send)) flush(log);
+  findFirstUnstable(log);
+  if (endsBatch(record.send)) flushIfDue(log, flushMessages);
+}
+
+/** Runs after each batch that a leader appends, and after each response that a follower does. */
+export function flushIfDue(log: Log, flushMessages: number | null): void {
+  if (flushMessages !== null && leo(log) - log.flushed >= flushMessages) flush(log);
 }
 
 export function flush(log: Log): void {
@@ -100,6 +127,7 @@ export function flush(log: Log): void {
 export function roll(log: Log): void {
   log.segments = [...log.segments, leo(log)];
   takeSnapshot(log);
+  if (log.hw === leo(log)) findFirstUnstable(log, log.hw);
   flush(log);
 }
 
@@ -107,13 +135,22 @@ export function checkpointHighWatermark(log: Log): void {
   log.hwCheckpoint = log.hw;
 }
 
-export function checkpointLogStart(log: Log): void {
-  log.logStartCheckpoint = log.logStart;
+/** A log that starts where its first segment does is left out of the file. */
+export function checkpointLogStart(log: Log, { firstModel }: Rules): void {
+  log.logStartCheckpoint = log.logStart > log.segments[0] || firstModel ? log.logStart : 0;
 }
 
 /** A follower takes its leader's word for the HW, so it can go down after an election. */
 export function setHighWatermark(log: Log, hw: number): void {
   log.hw = Math.min(Math.max(hw, log.logStart), leo(log));
+  log.hwUnresolved = true;
+  findFirstUnstable(log, log.hw);
+}
+
+/** Whoever needs the HW's place in the files sets it again, and so brings the last stable offset up to date. */
+export function resolveHighWatermark(log: Log): void {
+  if (log.hwUnresolved) findFirstUnstable(log, log.hw);
+  log.hwUnresolved = false;
 }
 
 /** Cuts off the log from `offset` on, committed or not. Returns the records removed. */
@@ -130,6 +167,13 @@ export function truncateTo(log: Log, offset: number): LogRecord[] {
   return removed;
 }
 
+/** Only the process knew of a gap at the log's end. */
+export function endAtLastBatch(log: Log): void {
+  let end = leo(log);
+  while (log.records[end - 1] === NEVER_FETCHED && end > (log.segments.at(-1) as number)) end--;
+  if (end < leo(log)) truncateTo(log, end);
+}
+
 /** Drops everything, and goes on from `offset`. Kafka: truncateFullyAndStartAt. */
 export function restartAt(log: Log, offset: number, deleted: readonly LogRecord[] = []): void {
   truncateTo(log, 0);
@@ -139,6 +183,7 @@ export function restartAt(log: Log, offset: number, deleted: readonly LogRecord[
   log.producerSnapshots = [];
   log.loadedSnapshot = NO_SNAPSHOT;
   log.settledBelow = 0;
+  findFirstUnstable(log);
 }
 
 /** Hides the records before `offset`. Their files stay until retention removes them. */
@@ -148,16 +193,18 @@ export function raiseLogStart(log: Log, offset: number): void {
   // Deleted records need no flushing.
   log.flushed = Math.max(log.flushed, offset);
   truncateEpochsBefore(log.epochs, offset);
+  findFirstUnstable(log, offset);
 }
 
 /** At a start: rebuilds what was held in memory from the files alone. Kafka: LogLoader. */
 export function recover(log: Log, rules: Rules, cleanShutdown: boolean): void {
-  if (!cleanShutdown) recoverLastSegment(log);
+  if (!cleanShutdown && !rules.firstModel) recoverLastSegment(log);
   const logStart = Math.max(log.logStartCheckpoint, log.segments[0]);
   if (logStart > leo(log)) restartAt(log, logStart);
   log.logStart = logStart;
   truncateEpochsFrom(log.epochs, leo(log));
-  setHighWatermark(log, log.hwCheckpoint);
+  if (!rules.firstModel) truncateEpochsBefore(log.epochs, log.logStartCheckpoint);
   removeStraySnapshots(log);
   rebuildProducerState(log, rules);
+  setHighWatermark(log, log.hwCheckpoint);
 }

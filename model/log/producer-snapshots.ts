@@ -3,6 +3,7 @@
 // Kafka: UnifiedLog.rebuildProducerState.
 
 import type { Rules } from "../../settings/rules.ts";
+import { assignEpoch, latestEpoch } from "./epoch-cache.ts";
 import type { Log } from "./log.ts";
 import { reindexFrom } from "./transaction-index.ts";
 
@@ -38,8 +39,12 @@ export function rebuildProducerState(log: Log, rules: Rules): void {
 
 /** After a crash the last segment is read again whole, deleted records and all. Kafka: LogLoader.recoverSegment. */
 export function recoverLastSegment(log: Log): void {
-  const { knownFrom } = keepSnapshots(log, log.logStartCheckpoint, log.segments.at(-1) as number);
-  const offset = log.records.length;
+  const { records, epochs, segments } = log;
+  const base = segments.at(-1) as number;
+  const offset = records.length;
+  for (let at = base; at < offset; at++)
+    if (records[at].epoch > latestEpoch(epochs)) assignEpoch(epochs, records[at].epoch, at);
+  const { knownFrom } = keepSnapshots(log, log.logStartCheckpoint, base);
   if (offset > (log.producerSnapshots.at(-1)?.offset ?? 0))
     log.producerSnapshots = [...log.producerSnapshots, { offset, knownFrom }];
 }

@@ -43,5 +43,5 @@ export function plainSend(name: string, acks: Acks, batch?: Send["batch"]): Send
   return { name, acks, producerEpoch: 0, sequence: NO_SEQUENCE, txn: NO_TXN, marker: undefined, batch };
 }
 
-/** Stands at offsets that a log skipped by restarting at the leader's log start. */
+/** Stands at offsets that a log skipped by restarting at the leader's log start, or by being cut within a batch. */
 export const NEVER_FETCHED: LogRecord = { epoch: -1, send: plainSend("", "0") };

@@ -3,7 +3,8 @@
 
 import { type LogRecord, NO_TXN, type Send } from "./records.ts";
 
-const OPEN = Number.MAX_SAFE_INTEGER;
+/** Beyond every offset, yet small enough for V8 to keep as an integer. */
+export const OPEN = 2 ** 30 - 1;
 
 interface TxnRange {
   readonly firstOffset: number;
@@ -44,10 +45,10 @@ export function reindexFrom(index: TransactionIndex, records: readonly LogRecord
   for (let offset = from; offset < records.length; offset++) indexAppend(index, records[offset].send, offset);
 }
 
-/** The start of the oldest transaction that is open or whose marker is not yet below the HW, else the HW. */
-export function firstUnstableOffset(index: TransactionIndex, hw: number, settledBelow: number): number {
-  let offset = hw;
-  for (let at = index.length - 1; at >= 0 && index[at].lastOffset >= Math.max(hw, settledBelow); at--) {
+/** The start of the oldest transaction that has no marker below `end`, or OPEN. */
+export function firstUnstableOffset(index: TransactionIndex, end: number): number {
+  let offset = OPEN;
+  for (let at = index.length - 1; at >= 0 && index[at].lastOffset >= end; at--) {
     offset = Math.min(offset, index[at].firstOffset);
   }
   return offset;

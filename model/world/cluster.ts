@@ -72,7 +72,12 @@ export function cloneCluster(cluster: Cluster): Cluster {
     settings,
     rules,
     nodes,
-    controller: { rules, log: controller.log.slice(), metadata: controller.metadata },
+    controller: {
+      rules,
+      log: controller.log.slice(),
+      metadata: controller.metadata,
+      staleElrEntries: controller.staleElrEntries,
+    },
     quorum: cluster.quorum,
     brokers: denseMap(brokers, cloneBroker),
     links: denseMap(links, cloneLinks),

@@ -1,6 +1,6 @@
 // The state machine as a table: for each type of event, when it can happen and what it does.
 
-import { type Broker, isAlive, isRegistered, isServing } from "../broker/broker.ts";
+import { type Broker, holdsReplica, isAlive, isRegistered, isServing } from "../broker/broker.ts";
 import { canExpireSegments } from "../broker/deletion.ts";
 import { canLoadEarly, requestRegistration, requestUnfencing } from "../broker/lifecycle.ts";
 import { type BrokerId, firstBrokers, has, NO_LEADER, only } from "../broker-set.ts";
@@ -119,7 +119,7 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
   },
   "grace-end": {
     enabled: (_, broker, { follower }) => isInGrace(broker, follower),
-    apply: ({ nodes }, broker, { follower }) => nodes.endGrace(asLeader(broker), follower),
+    apply: ({ nodes }, broker, { follower }) => nodes.runOutLagTimer(asLeader(broker), follower),
     choices: ({ brokers }) => brokers.map(({ id }) => ({ follower: id })),
   },
   "alter-partition": {
@@ -225,7 +225,7 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     apply: ({ nodes }, broker) => nodes.roll(broker),
   },
   "checkpoint-hw": {
-    enabled: (_, broker) => isRegistered(broker) && broker.log.hwCheckpoint !== broker.log.hw,
+    enabled: (_, broker) => isRegistered(broker) && holdsReplica(broker) && broker.log.hwCheckpoint !== broker.log.hw,
     apply: ({ nodes }, broker) => nodes.checkpointHighWatermark(broker),
   },
   "checkpoint-log-start": {

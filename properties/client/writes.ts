@@ -1,6 +1,6 @@
 // What a producer is promised when its write is answered.
 
-import { has, isServing, NOBODY, type Snapshot, size } from "../../model/index.ts";
+import { type Effect, has, isServing, NO_TXN, NOBODY, type Snapshot, size } from "../../model/index.ts";
 import { isCommitted } from "../committed.ts";
 import { type ExemptionId, exempt, LOSS_PERMITTED } from "../exemptions.ts";
 import { brokersIn, type History } from "../history.ts";
@@ -62,6 +62,10 @@ export const ackedWritesSurvive: Property<"acked-writes-survive"> = {
   afterStep: findPromisedLoss,
 };
 
+function isLateForTransaction(effect: Effect): boolean {
+  return effect.kind === "produce-result" && ["INVALID_TXN_STATE", "INVALID_PRODUCER_EPOCH"].includes(effect.result);
+}
+
 export const minIsrEnforced: Property<"min-isr-enforced"> = {
   id: "min-isr-enforced",
   statement: "An acks=all write is refused, and appends nothing, exactly when the ISR is below min ISR.",
@@ -76,7 +80,9 @@ export const minIsrEnforced: Property<"min-isr-enforced"> = {
     sent(effect, { effects, after }, history) {
       const broker = replicaOf(after, effect.broker);
       if (!broker.leads || !isServing(broker)) return undefined;
-      const { name, acks } = effect.send;
+      const { name, acks, txn } = effect.send;
+      // A write that comes too late for its transaction is refused for that first.
+      if (txn !== NO_TXN && effects.some(isLateForTransaction) && !has(history.grown, broker.id)) return undefined;
       const required = requiredCopies(history.promised, broker.metadata);
       const mustRefuse = acks === "all" && size(broker.isr) < required;
       const refused = effects.some(

@@ -61,7 +61,9 @@ final class Machine {
       process.partition().ifPresent(partition -> answer.put("replica", BrokerView.of(process, partition)));
       var log = process.log().orElse(null);
       if (log != null) offsets = List.of(log.logStartOffset(), log.logEndOffset());
-      if (process.publisher.offset >= 0) disk.flushed = log == null ? 0 : Math.max(log.recoveryPoint(), log.logStartOffset());
+      // A log that starts over at a higher offset has nothing before it to flush.
+      if (log != null) log.flushUptoOffsetExclusive(log.logStartOffset());
+      if (process.publisher.offset >= 0) disk.flushed = log == null ? 0 : log.recoveryPoint();
     }
     if (!onlyMovesOffsets || offsets == null || !offsets.equals(lastRead)) answer.put("disk", disk.read());
     answer.put("flushed", disk.flushed);

@@ -51,6 +51,8 @@ final class Publisher {
     cache.accept(image);
     if (first) loadLogs(image);
     if (delta.topicsDelta() != null) replicas.applyDelta(delta.topicsDelta(), image);
+    // A log that was set aside as stray stays in this checkpoint until it is next written, which is taken to be now.
+    if (first && replicas.onlinePartition(Broker.PARTITION).isEmpty()) replicas.logManager().checkpointLogStartOffsets();
     configs.onMetadataUpdate(delta, image);
   }
 

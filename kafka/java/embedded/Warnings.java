@@ -17,7 +17,13 @@ final class Warnings {
       "below any replica's tracked epochs",
       "caused truncation of conflicting entries",
       "Deleting all segments because logEndOffset",
-      "is marked as stray",
+      "marked (as )?stray|Loaded stray log",
+      "This is ok if the topic/partition is being deleted",
+      "FileNotFoundException: \\S+leader-epoch-checkpoint",
+      "to exist, but it was missing",
+      // An index file is made only once it is needed, so there may be none to delete.
+      "Failed atomic move of \\S+index ",
+      "NoSuchFileException: \\S+index ",
       // A refused write is logged with its exception, whose line must be one of these, and its stack.
       "Error processing append operation",
       "errors\\.(NotEnoughReplicas|OutOfOrderSequence|InvalidProducerEpoch)Exception",
