@@ -40,6 +40,11 @@ function listHelp(title: string, names: readonly string[]): string {
   return `\n${title}:\n  ${wrap(names.join(", "), 78).join("\n  ")}`;
 }
 
+function addEmbeddedFlag(command: Command): void {
+  const help = "the model (default), or Kafka's own classes in a JVM";
+  command.addOption(new Option("--on <TARGET>", help).choices(["model", "embedded"]));
+}
+
 function addCheck(program: Command): void {
   const command = addCommand(program, {
     usage: "check [PATH...]",
@@ -128,10 +133,12 @@ function addFuzz(program: Command): void {
       "isrcheck fuzz --time 30s",
       "isrcheck fuzz --without epoch-truncation",
       "isrcheck fuzz --rf 3 --seed a1 --runs 5000",
+      "isrcheck fuzz --on embedded --kafka 4.4 --time 10m",
     ],
   });
   addSettingsFlags(command);
   addSearchFlags(command);
+  addEmbeddedFlag(command);
   command
     .option("--faults <BUDGET>", "the faults of a run, such as crash=2,lag=any (default: generated)")
     .option("--property <IDS>", "check only these properties")

@@ -43,6 +43,7 @@ const SHARD_RESULT = z.object({
       details: z.unknown().optional(),
       run: count,
       knownDefect: name.nullable().default(null),
+      modelAgrees: z.boolean().optional(),
     })
     .nullable(),
   shard: z.object({
@@ -55,6 +56,10 @@ const SHARD_RESULT = z.object({
       faults: BUDGET_SCHEMA.optional(),
       properties: z.array(z.enum(PROPERTY_IDS)).optional(),
       failOnDefect: z.array(z.enum(DEFECT_IDS)).optional(),
+      embedded: z
+        .string()
+        .regex(/^\d+\.\d+\.\d+$/)
+        .optional(),
     }),
     checkpoints: z.array(z.string().regex(/^\d+ \d+( ([\w.-]+=)?\d+)*$/)),
   }),
@@ -74,6 +79,7 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
   const traits = ({ seed, shard }: ShardResult): Record<string, unknown> => ({
     seed,
     "version of isrcheck": shard.version,
+    "target (--on)": shard.options.embedded !== undefined,
     "number of shards": shard.count,
     "--runs": shard.campaignRuns,
     "set of flags": campaignArguments(shard.options),
@@ -130,7 +136,10 @@ function sumByName(counts: readonly (readonly [string, number])[]): Record<strin
   return Object.fromEntries(sums);
 }
 
-/** A seed means other runs in another version, so nothing can be executed again, and what the shards say stands. */
+/**
+ * What the shards say stands where nothing can be executed again: a seed means other runs in another version, and
+ * Kafka's classes need a JVM.
+ */
 function addUpStored(results: readonly ShardResult[], failing: ShardResult | undefined, searchMs: number): FuzzResult {
   const [{ seed, shard }] = results;
   const total = results.map(storedTally).reduce(addTallies);
@@ -147,7 +156,7 @@ function addUpStored(results: readonly ShardResult[], failing: ShardResult | und
     knownDefects: Object.entries(met).map(([id, runs]) => ({ id, runs })),
     repeat: [...result.campaign, "--seed", seed, "--runs", `${shard.campaignRuns}`],
     violation: stored ? { ...stored, details } : null,
-    countedBy: shard.version,
+    ...(shard.version !== VERSION && { countedBy: shard.version }),
   } as unknown as FuzzResult;
 }
 
@@ -165,7 +174,8 @@ export async function merge(shards: readonly (string | FuzzResult)[], given: Mer
     .sort((a, b) => Number(a.violation?.run) - Number(b.violation?.run))
     .at(0);
   const searchMs = Math.max(...results.map((result) => result.searchMs));
-  if (shard.version !== VERSION) return { ...addUpStored(results, failing, searchMs), details: { merged: true } };
+  if (shard.version !== VERSION || shard.options.embedded)
+    return { ...addUpStored(results, failing, searchMs), details: { merged: true } };
   const lowest = failing?.violation?.run;
   let total = EMPTY_TALLY;
   for (const result of results)

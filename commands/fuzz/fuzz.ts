@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Warning } from "../../config/configuration.ts";
 import { PROMISED_PROPERTIES, type PropertyId, selectProperties } from "../../properties/property.ts";
+import type { Run } from "../../properties/run.ts";
 import type { Witness } from "../../properties/witnesses.ts";
 import { createReport } from "../../report/file/report.ts";
 import { assertWritableFolder } from "../../report/file/store.ts";
-import type { Failure, Tally } from "../../search/campaign/batch.ts";
+import type { Failure, RunRange, Tally } from "../../search/campaign/batch.ts";
 import { runCampaign } from "../../search/campaign/campaign.ts";
 import { shrinkApart } from "../../search/known-defects.ts";
 import { freshSeed } from "../../search/random.ts";
@@ -15,6 +16,7 @@ import { InputError, OptionError } from "../../settings/input-error.ts";
 import { DEFECT_IDS, type DefectId, failOnDefectFlags } from "../../settings/known-defects.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { type Counterexample, keepCounterexample, VERSION } from "../counterexample.ts";
+import { assertAsShipped, embeddedRelease, embeddedVersion, MODEL_OR_EMBEDDED, sameOnModel } from "../embedded.ts";
 import {
   budget,
   FAIL_ON_DEFECT,
@@ -26,6 +28,7 @@ import {
   SEARCH,
 } from "../options.ts";
 import { readSettings, SETTINGS_OPTIONS } from "../settings.ts";
+import { searchEmbedded } from "./on-embedded.ts";
 import { parseShard, recordCheckpoints, type Shard, shareOf } from "./shards.ts";
 
 const DEFAULT_TIME_MS = 10_000;
@@ -33,6 +36,7 @@ const DEFAULT_TIME_MS = 10_000;
 const OPTIONS = optionsOf({
   ...SETTINGS_OPTIONS.shape,
   ...SEARCH,
+  on: MODEL_OR_EMBEDDED,
   /** Generated for each run unless given, as are the settings. */
   faults: budget("faults"),
   /** Which of our properties to check; all by default. */
@@ -54,13 +58,21 @@ const OPTIONS = optionsOf({
 export type FuzzOptions = z.input<typeof OPTIONS>;
 
 /** The options, with `settings` and `assume` read into one. */
-type Campaign = Omit<z.output<typeof OPTIONS>, "settings"> & { readonly settings?: Partial<Settings> };
+type Campaign = Omit<z.output<typeof OPTIONS>, "settings"> & {
+  readonly settings?: Partial<Settings>;
+  /** The version of Kafka whose classes execute the runs. */
+  readonly embedded?: string;
+};
 
 export interface FuzzResult {
   readonly schema: 1;
   readonly command: "fuzz";
-  /** Inconclusive when no write was ever acknowledged, so that there was nothing to judge. */
+  /** Inconclusive when no write was ever acknowledged, so that there was nothing to judge, or after an `error`. */
   readonly status: "pass" | "fail" | "inconclusive";
+  /** The version of Kafka whose own classes executed the runs. Absent on the model. */
+  readonly embedded?: string;
+  /** The JVM failed in this run, or before any. `repeat` then executes that run alone. */
+  readonly error?: { readonly run: number | null; readonly message: string };
   readonly seed: string;
   readonly runs: number;
   /** Events executed and checked, shrinking aside. */
@@ -75,7 +87,14 @@ export interface FuzzResult {
   readonly campaign: readonly string[];
   /** The arguments that execute exactly the same runs again. */
   readonly repeat: readonly string[];
-  readonly violation: (Counterexample & { readonly run: number; readonly knownDefect: DefectId | null }) | null;
+  readonly violation:
+    | (Counterexample & {
+        readonly run: number;
+        readonly knownDefect: DefectId | null;
+        /** On Kafka's classes: whether the model breaks the property at the same event. */
+        readonly modelAgrees?: boolean;
+      })
+    | null;
   /** The ids of the user's own properties. No command can repeat a campaign that has any. */
   readonly own?: readonly string[];
   readonly warnings?: readonly Warning[];
@@ -89,16 +108,17 @@ export interface FuzzResult {
   readonly shard?: Shard & {
     readonly campaignRuns: number;
     readonly version: string;
-    readonly options: Pick<Campaign, "settings" | "faults" | "properties" | "failOnDefect">;
+    readonly options: Pick<Campaign, "settings" | "faults" | "properties" | "failOnDefect" | "embedded">;
     readonly checkpoints: readonly string[];
   };
 }
 
-export function campaignArguments({ settings = {}, faults, properties, failOnDefect }: Campaign): string[] {
+export function campaignArguments({ settings = {}, faults, properties, failOnDefect, embedded }: Campaign): string[] {
   const budget = faults ? ["--faults", formatBudget(faults)] : [];
   return [
     "fuzz",
-    ...settingsFlags(settings),
+    ...(embedded ? ["--on", "embedded"] : []),
+    ...settingsFlags({ ...settings, kafka: embedded ?? settings.kafka }),
     ...budget,
     ...(properties ? ["--property", `${properties}`] : []),
     ...failOnDefectFlags(failOnDefect),
@@ -110,17 +130,23 @@ function describeFailure(
   { index, run, defect }: Failure,
   command: string[],
   out: string | undefined,
+  onKafka: Run | undefined,
 ): FuzzResult["violation"] {
   // The report needs a user's property only if that is what broke, and then no command can find it again.
   const own = space.plan.own?.find(({ id }) => id === run.violation?.property);
   const question = { ...space.plan, own: own && [own] };
   const found = own ? undefined : { version: VERSION, command: [...command, "--run", `${index}`] };
-  const report = createReport(shrinkApart({ ...space, plan: question }, { run, defect }), {
+  const report = createReport(onKafka ?? shrinkApart({ ...space, plan: question }, { run, defect }), {
     question,
     budget: space.budget,
     found,
   });
-  return { ...keepCounterexample(report, out), run: index, knownDefect: defect };
+  return {
+    ...keepCounterexample(report, out),
+    run: index,
+    knownDefect: defect,
+    ...(onKafka && { modelAgrees: sameOnModel(onKafka, question) !== undefined }),
+  };
 }
 
 export function spaceOf({
@@ -139,18 +165,25 @@ export function spaceOf({
   };
 }
 
-/** Shrinks and saves the campaign's failure, if it had one. */
-export function concludeCampaign(options: Campaign, seed: string, tally: Tally, searchMs: number): FuzzResult {
+/** Shrinks and saves the campaign's failure, if it had one. One on Kafka's classes comes already `shrunk`. */
+export function concludeCampaign(
+  options: Campaign,
+  seed: string,
+  tally: Tally,
+  searchMs: number,
+  shrunk?: Run,
+): FuzzResult {
   const { runs, steps, witnesses, failure } = tally;
   const campaign = campaignArguments(options);
   const seeded = [...campaign, "--seed", seed];
-  const violation = failure ? describeFailure(spaceOf(options), failure, seeded, options.out) : null;
+  const violation = failure ? describeFailure(spaceOf(options), failure, seeded, options.out, shrunk) : null;
   const repeat = [...seeded, ...(options.run === undefined ? ["--runs", `${runs}`] : ["--run", `${options.run}`])];
   const status = violation ? "fail" : witnesses.acked > 0 ? "pass" : "inconclusive";
   return {
     schema: 1,
     command: "fuzz",
     status,
+    ...(options.embedded && { embedded: options.embedded }),
     seed,
     runs,
     steps,
@@ -165,8 +198,23 @@ export function concludeCampaign(options: Campaign, seed: string, tally: Tally, 
   };
 }
 
+async function search(options: Campaign, range: RunRange, onTotal?: (total: Tally) => void): Promise<FuzzResult> {
+  const { embedded } = options;
+  const { seed } = range;
+  if (embedded === undefined) {
+    const started = performance.now();
+    const tally = await runCampaign(range, options, onTotal);
+    return concludeCampaign(options, seed, tally, Math.round(performance.now() - started));
+  }
+  const { tally, searchMs, shrunk, error } = await searchEmbedded(embedded, range, options, onTotal);
+  const result = concludeCampaign(options, seed, tally, searchMs, shrunk);
+  if (!error) return result;
+  const repeat = [...result.campaign, "--seed", seed, "--run", `${error.run ?? range.first}`];
+  return { ...result, status: "inconclusive", error, repeat };
+}
+
 async function fuzzShard(options: Campaign, shard: Shard): Promise<FuzzResult> {
-  const { seed, runs, settings, faults, properties, failOnDefect } = options;
+  const { seed, runs, settings, faults, properties, failOnDefect, embedded } = options;
   if (seed === undefined || runs === undefined)
     throw new OptionError("shard needs seed and runs, so that all shards split the same runs", [
       "shard",
@@ -174,20 +222,19 @@ async function fuzzShard(options: Campaign, shard: Shard): Promise<FuzzResult> {
       "runs",
     ]);
   if (options.own) throw new InputError("shard cannot go with own, since merge could not execute those properties");
-  const started = performance.now();
   const checkpoints: string[] = [];
   const batch = { space: spaceOf(options), seed, first: shard.index, stride: shard.count, count: shareOf(shard, runs) };
-  const tally = await runCampaign(batch, options, recordCheckpoints(batch.count, checkpoints));
-  const result = concludeCampaign(options, seed, tally, Math.round(performance.now() - started));
+  const result = await search(options, batch, recordCheckpoints(batch.count, checkpoints));
+  const repeat = [...result.campaign, "--seed", seed, "--runs", `${runs}`, "--shard", `${shard.index}/${shard.count}`];
   return {
     ...result,
-    status: !tally.failure && tally.runs < batch.count ? "inconclusive" : result.status,
-    repeat: [...result.campaign, "--seed", seed, "--runs", `${runs}`, "--shard", `${shard.index}/${shard.count}`],
+    status: !result.violation && result.runs < batch.count ? "inconclusive" : result.status,
+    repeat: result.error ? result.repeat : repeat,
     shard: {
       ...shard,
       campaignRuns: runs,
       version: VERSION,
-      options: { settings, faults, properties, failOnDefect },
+      options: { settings, faults, properties, failOnDefect, ...(embedded && { embedded }) },
       checkpoints,
     },
   };
@@ -199,12 +246,19 @@ async function runFuzz(options: Campaign): Promise<FuzzResult> {
   if (shard) return fuzzShard(options, shard);
   const count = run === undefined ? (runs ?? Infinity) : 1;
   const timeMs = options.timeMs ?? (count === Infinity ? DEFAULT_TIME_MS : Infinity);
-  const started = performance.now();
-  const tally = await runCampaign(
-    { space: spaceOf(options), seed, first: run ?? 0, stride: 1, count },
-    { ...options, timeMs },
-  );
-  return concludeCampaign(options, seed, tally, Math.round(performance.now() - started));
+  return search({ ...options, timeMs }, { space: spaceOf(options), seed, first: run ?? 0, stride: 1, count });
+}
+
+function campaignOf(options: z.output<typeof OPTIONS>, settings: Partial<Settings>): Campaign {
+  if (options.on !== "embedded") return { ...options, settings };
+  if (options.workers !== undefined)
+    throw new OptionError("workers is for the model: Kafka's classes run on one thread, so split the runs with shard", [
+      "workers",
+      "shard",
+    ]);
+  assertAsShipped(settings);
+  const kafka = embeddedRelease(settings);
+  return { ...options, settings: { ...settings, kafka }, embedded: embeddedVersion(kafka, options) };
 }
 
 export async function fuzz(given: FuzzOptions): Promise<FuzzResult> {
@@ -214,6 +268,6 @@ export async function fuzz(given: FuzzOptions): Promise<FuzzResult> {
   if (options.properties?.length === 0 && !options.own)
     throw new InputError("properties is empty and own is not given, so there is nothing to check");
   const { overrides, assumptions, warnings } = readSettings(options);
-  const result = await runFuzz({ ...options, settings: { ...assumptions, ...overrides } });
+  const result = await runFuzz(campaignOf(options, { ...assumptions, ...overrides }));
   return warnings.length > 0 ? { ...result, warnings } : result;
 }

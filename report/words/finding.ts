@@ -65,10 +65,11 @@ function countLines({ witnesses, exemptions = {} as FuzzResult["exemptions"] }: 
   return lines.flatMap((line) => wrap(plain(line), 110));
 }
 
-function defectsMetLines({ knownDefects = [] }: FuzzResult): string[] {
+function defectsMetLines({ knownDefects = [], embedded }: FuzzResult): string[] {
   if (knownDefects.length === 0) return [];
   const met = knownDefects.map(({ id, runs }) => `${id} (${plural(runs, "run")})`).join(", ");
-  return wrap(plain(`Known defects met, and searched past: ${met}. --fail-on-defect ID shows one.`), 110);
+  const then = embedded ? "each ending its run" : "and searched past";
+  return wrap(plain(`Known defects met, ${then}: ${met}. --fail-on-defect ID shows one.`), 110);
 }
 
 function describeDefect(id: DefectId | null | undefined): string[] {
@@ -93,30 +94,65 @@ function howToRepeat({ own, repeat, seed }: FuzzResult, program: string): string
   return `fuzz() with the same options, ${flag.slice(2)}: ${count} and seed: ${JSON.stringify(seed)}`;
 }
 
+function onClasses(embedded: string | undefined): string {
+  return embedded ? ` on the classes of Kafka ${embedded}` : "";
+}
+
+const TOLD_BY_MODEL = "The model ends alike on these events, and the story shows the model's states.";
+
+/** Only the model can tell a story, so what it does not do is a bare list. */
+function eventLines({ events, settings }: Pick<ReplayedReport, "events" | "settings">): string[] {
+  return events.map((event, index) => plain(`${`${index + 1}.`.padStart(4)} ${quoteEvent(event, settings)}`));
+}
+
+/** What a violation on Kafka's classes adds to the notes, and as much of a story as is true of it. */
+function embeddedStory(violation: NonNullable<FuzzResult["violation"]>, program: string): [string[], StorySource] {
+  const { details, ...untold } = { ...violation, replayFlags: ["--on", "embedded"] };
+  if (violation.modelAgrees) return [details ? [TOLD_BY_MODEL] : [], { ...untold, details }];
+  const notes = [
+    "Only Kafka shows this: the model does not break the property at that event, so replay needs --on embedded.",
+    ...(details ? eventLines(details) : []),
+    ...(details?.found ? [`By seed: ${commandLine(program, details.found.command)}`] : []),
+  ];
+  return [notes, untold];
+}
+
+function whyInconclusive({ error, witnesses }: FuzzResult): string {
+  if (error) return error.run === null ? "the JVM did not start" : `run ${error.run} could not be judged`;
+  return witnesses.acked > 0 ? "the shard was cut short" : "no write was ever acknowledged";
+}
+
 function fuzzFinding(result: FuzzResult, program: string): Finding {
-  const { status, seed, runs, steps, searchMs, campaign, violation } = result;
+  const { status, seed, runs, steps, searchMs, campaign, violation, embedded, error } = result;
   const command = result.details?.merged ? "merge" : "fuzz";
-  const head = { command, subject: `${command}, seed ${seed}`, status, label: status.toUpperCase() };
-  const effort = `sampled, ${plural(runs, "run")}, ${plural(steps, "step")}, ${(searchMs / 1000).toFixed(1)} s`;
+  const head = {
+    command,
+    subject: `${command}${onClasses(embedded)}, seed ${seed}`,
+    status,
+    label: status.toUpperCase(),
+  };
+  const effort = `sampled${onClasses(embedded)}, ${plural(runs, "run")}, ${plural(steps, "step")}, ${(searchMs / 1000).toFixed(1)} s`;
   if (violation) {
     const through = throughDefect(violation.knownDefect);
     const summary = `${violation.property} is broken in run ${violation.run} of seed ${seed}${through} (${effort})`;
+    const [remarks, story] = embedded ? embeddedStory(violation, program) : [[], violation];
     const notes = [
       ...countedByLines(result),
       ...defectsMetLines(result),
       ...describeDefect(violation.knownDefect),
       describeSize(violation),
+      ...remarks,
     ];
-    return { ...head, subject: head.subject + through, summary, notes, story: violation };
+    return { ...head, subject: head.subject + through, summary, notes, story };
   }
-  const doubt = result.witnesses.acked > 0 ? "the shard was cut short" : "no write was ever acknowledged";
   const budget = campaign.includes("--faults") ? campaign[campaign.indexOf("--faults") + 1] : "generated fault budgets";
   const met = status === "pass" ? (result.knownDefects?.length ?? 0) : 0;
   const except = met > 0 ? `, except through ${plural(met, "known defect")} of Kafka` : "";
   return {
     ...head,
-    summary: `${status === "pass" ? "no promise is broken" : doubt} with ${budget}${except} (${effort})`,
+    summary: `${status === "pass" ? "no promise is broken" : whyInconclusive(result)} with ${budget}${except} (${effort})`,
     notes: [
+      ...(error ? [plain(error.message)] : []),
       ...countedByLines(result),
       ...defectsMetLines(result),
       ...countLines(result),

@@ -67,7 +67,7 @@ export const EMPTY_TALLY: Tally = {
   failure: undefined,
 };
 
-interface RunResult extends Pick<Run, "steps" | "witnesses" | "exemptions"> {
+export interface RunResult extends Pick<Run, "steps" | "witnesses" | "exemptions"> {
   readonly met: readonly Failure[];
   readonly failure: Failure | undefined;
 }
@@ -87,10 +87,12 @@ export function executeRun(space: SearchSpace, seed: string, index: number, runs
   return { ...rest, steps: steps + rest.steps, met: [failure, ...rest.met] };
 }
 
-export function runBatch({ space, seed, first, stride, count }: RunRange): Tally {
+export type RunExecutor = (space: SearchSpace, seed: string, index: number) => RunResult;
+
+export function runBatch({ space, seed, first, stride, count }: RunRange, execute: RunExecutor = executeRun): Tally {
   const results: RunResult[] = [];
   while (results.length < count && !results.at(-1)?.failure)
-    results.push(executeRun(space, seed, first + results.length * stride));
+    results.push(execute(space, seed, first + results.length * stride));
   const runsWith = (field: "witnesses" | "exemptions", bit: number): number =>
     results.reduce((sum, result) => sum + ((result[field] >> bit) & 1), 0);
   const met = results.flatMap((result) => result.met);

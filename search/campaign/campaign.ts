@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { addTallies, EMPTY_TALLY, type RunRange, runBatch, type Tally } from "./batch.ts";
+import { addTallies, EMPTY_TALLY, type RunExecutor, type RunRange, runBatch, type Tally } from "./batch.ts";
 import { sharedWorkers, type Workers } from "./workers.ts";
 
 /** Small enough to answer Ctrl-C and a deadline promptly. */
@@ -24,6 +24,8 @@ export interface CampaignControls {
   readonly timeMs?: number;
   /** Threads, the calling one included; by default one for each core, if the search is long. The result is the same with any. */
   readonly workers?: number;
+  /** Executes a run on something slower than the model, and so one to a batch, in this thread alone. */
+  readonly execute?: RunExecutor;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -36,7 +38,7 @@ export async function runCampaign(
 ): Promise<Tally> {
   runsAskedFor += campaign.count;
   const worthwhile = runsAskedFor > RUNS_WORTH_A_THREAD ? availableParallelism() : 1;
-  const { timeMs = Infinity, workers: threads = worthwhile, signal, onProgress } = controls;
+  const { timeMs = Infinity, workers: threads = worthwhile, execute, signal, onProgress } = controls;
   const started = performance.now();
   let total = EMPTY_TALLY;
   let hasFailure = false;
@@ -59,7 +61,7 @@ export async function runCampaign(
   let workers: Workers | undefined;
   let taken = 0;
   const take = (): [from: number, batch: RunRange] => {
-    const count = Math.min(RUNS_PER_BATCH, campaign.count - taken);
+    const count = Math.min(execute ? 1 : RUNS_PER_BATCH, campaign.count - taken);
     taken += count;
     return [taken - count, { ...campaign, first: campaign.first + (taken - count) * campaign.stride, count }];
   };
@@ -75,11 +77,11 @@ export async function runCampaign(
     const [from, batch] = take();
     while (hasMore() && workers?.hasRoom) delegate(workers, take());
     await setImmediate();
-    add(from, runBatch(batch));
+    add(from, runBatch(batch, execute));
     await setImmediate();
     if (performance.now() - started >= timeMs) break;
     // Most failures come within the first batch, and need no thread. A user's own property cannot be sent to one.
-    if (hasMore() && !campaign.space.plan.own?.length) workers ??= sharedWorkers(threads - 1, batch);
+    if (hasMore() && !execute && !campaign.space.plan.own?.length) workers ??= sharedWorkers(threads - 1, batch);
   }
   await Promise.all(outstanding);
   workers?.assertHealthy();
