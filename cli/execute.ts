@@ -69,7 +69,7 @@ function call(
     case "replay": {
       // The flag is accepted, but a replay writes no report.
       const { out, ...others }: { out?: string } = options;
-      return library.replay(operands[0], { ...others, onWarning });
+      return library.replay(operands[0], { ...others, signal, onWarning });
     }
     case "shrink":
       return library.shrink(operands[0], options);
@@ -91,8 +91,8 @@ function call(
 export async function execute(command: CommandName, operands: string[], flags: Flags, io: Io): Promise<number> {
   const { html, format, on } = flags;
   if (html !== undefined) assertHtmlPath(html);
-  if (html !== undefined && on === "kafka")
-    throw new InputError("--html shows every message, which only the model can tell; leave out --on kafka");
+  if (html !== undefined && command === "run" && on !== "model")
+    throw new InputError(`--html shows every message, which only the model can tell; leave out --on ${on}`);
   const work = async (signal?: AbortSignal): Promise<number> => {
     // Annotated last, so that they use up none of the few annotations that a verdict may need.
     const warned: Annotation[] = [];
@@ -107,6 +107,7 @@ export async function execute(command: CommandName, operands: string[], flags: F
     return EXIT["status" in result ? result.status : "outcome" in result ? result.outcome : "pass"];
   };
   // These have nothing to show of half their work, so Ctrl-C simply ends them, unless there is a JVM to end first.
-  const isPlain = ["explain", "replay", "shrink"].includes(command) && flags.bootstrapServer === undefined;
+  const isPlain =
+    ["explain", "replay", "shrink"].includes(command) && flags.bootstrapServer === undefined && on !== "embedded";
   return isPlain ? work() : interruptible(work, operands.includes("-"));
 }

@@ -172,10 +172,12 @@ function addReportCommands(program: Command): void {
     examples: [
       "isrcheck replay loss.json",
       "isrcheck replay loss.json --acks all",
+      "isrcheck replay loss.json --on embedded",
       "isrcheck replay loss.json --html loss.html",
     ],
   });
   addSettingsFlags(replay);
+  addEmbeddedFlag(replay);
   addOutputFlags(replay);
   addHtmlFlag(replay);
   const shrink = addCommand(program, {
@@ -190,7 +192,7 @@ function addReportCommands(program: Command): void {
 function addScenarioCommands(program: Command): void {
   const run = addCommand(program, {
     usage: "run <SCENARIO...>",
-    summary: "Run scenarios on the model, or on real local brokers",
+    summary: "Run scenarios on the model, on Kafka's own classes, or on real local brokers",
     examples: [
       "isrcheck run failover.scenario",
       "isrcheck run scenarios/ --kafka 3.6",
@@ -199,7 +201,7 @@ function addScenarioCommands(program: Command): void {
   });
   addSettingsFlags(run);
   addClusterFlags(run);
-  run.addOption(new Option("--on <TARGET>", "where to run").choices(["model", "kafka"]).default("model"));
+  run.addOption(new Option("--on <TARGET>", "where to run").choices(["model", "embedded", "kafka"]).default("model"));
   addDefectFlag(run);
   addOutputFlags(run);
   addHtmlFlag(run);

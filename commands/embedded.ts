@@ -5,8 +5,6 @@ import { chooseVersion } from "../kafka/distribution.ts";
 import { Driver } from "../kafka/embedded/driver.ts";
 import { EMBEDDED_RELEASES, embeddedNodes, whyNotEmbeddable } from "../kafka/embedded/nodes.ts";
 import type { Nodes } from "../model/index.ts";
-import type { CheckPlan } from "../properties/checker.ts";
-import { executeLeniently, type Run } from "../properties/run.ts";
 import type { RunControls } from "../scenario/run.ts";
 import { InputError } from "../settings/input-error.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -26,12 +24,6 @@ export function assertAsShipped({ without = [], repairs = [], model = 2 }: Parti
   const [name] = asked.find(([, isGiven]) => isGiven) ?? [];
   if (name)
     throw new InputError(`${name} changes only the model, and --on embedded runs Kafka as it shipped; leave out one`);
-}
-
-/** The model's run of the same events, if it ends alike: with the same property broken at the same event, or with none. */
-export function sameOnModel({ settings, events, violation }: Run, plan: CheckPlan): Run | undefined {
-  const run = executeLeniently(settings, plan, events);
-  return run.violation?.property === violation?.property && run.events.length === events.length ? run : undefined;
 }
 
 /** The release that `asked` names, else the one in KAFKA_HOME, else the oldest that can be embedded. */

@@ -1,23 +1,28 @@
 import * as z from "zod";
 import { readText } from "../config/read/text.ts";
-import type { CheckPlan } from "../properties/checker.ts";
-import { diagnose } from "../properties/diagnosis.ts";
+import { defectShown } from "../properties/diagnosis.ts";
+import type { RunEvent } from "../properties/execution.ts";
 import type { OwnProperty } from "../properties/own-property.ts";
 import type { Violation } from "../properties/property.ts";
-import { type Run, replayEvents } from "../properties/run.ts";
+import { replayEvents } from "../properties/run.ts";
 import { parseReport } from "../report/file/parse-report.ts";
 import type { Report } from "../report/file/report.ts";
 import type { DefectId } from "../settings/known-defects.ts";
 import type { Settings } from "../settings/settings.ts";
 import { changeSettings } from "./change-settings.ts";
 import type { Counterexample } from "./counterexample.ts";
-import { OWN_PROPERTIES, optionsOf, parseArgument, parseOptions, plainObject, TEXT } from "./options.ts";
+import { MODEL_OR_EMBEDDED } from "./embedded.ts";
+import { OWN_PROPERTIES, optionsOf, parseArgument, parseOptions, plainObject, SIGNAL, TEXT } from "./options.ts";
+import { replayEmbedded } from "./replay-embedded.ts";
 import { readSettings, SETTINGS_OPTIONS } from "./settings.ts";
 
 const OPTIONS = optionsOf({
   ...SETTINGS_OPTIONS.shape,
   /** Needed when the report is about one of your own properties. */
   own: OWN_PROPERTIES,
+  on: MODEL_OR_EMBEDDED,
+  /** Ends the wait for Kafka's classes to load. */
+  signal: SIGNAL,
 });
 
 export type ReplayOptions = z.input<typeof OPTIONS>;
@@ -28,18 +33,29 @@ export type ReportSource = string | Partial<Counterexample>;
 export interface ReplayResult {
   readonly schema: 1;
   readonly command: "replay";
-  /** Diverged: the event at `step` is no longer possible. */
+  /** Diverged: the event at `step` is no longer possible, or there is an `error`. */
   readonly outcome: "reproduced" | "clean" | "diverged";
   readonly step: number;
   readonly settings: Settings;
   readonly violation: (Violation & { readonly knownDefect: DefectId | null }) | null;
+  /** The version of Kafka whose own classes executed the events. Absent on the model, as are the next four. */
+  readonly embedded?: string;
+  /** The report's release and safeguards, where they are not those that ran. The outcome then says nothing of them. */
+  readonly reportDiffers?: readonly string[];
+  /** The events that could not happen, counted from 1. Only a report that differs goes on past one. */
+  readonly skipped?: readonly number[];
+  /** Whether the model ends alike on the events that happened. */
+  readonly modelAgrees?: boolean;
+  /** The JVM failed, so nothing was judged. */
+  readonly error?: string;
   /** The report as it was read, its path if it has one, and the settings that replaced its own. */
-  readonly details?: { readonly report: Report; readonly file?: string; readonly changes?: Partial<Settings> };
-}
-
-/** A loss that the settings permit is no defect, even if some repair happens to make its events impossible. */
-export function defectShown(run: Run, question: CheckPlan): DefectId | null {
-  return run.violation?.permitted ? null : diagnose(run, question).defect;
+  readonly details?: {
+    readonly report: Report;
+    readonly file?: string;
+    readonly changes?: Partial<Settings>;
+    /** The events that happened on Kafka's classes. */
+    readonly executed?: readonly RunEvent[];
+  };
 }
 
 /** Executes a report's events again, under its settings with `changes` applied. */
@@ -78,5 +94,7 @@ export async function replay(source: ReportSource, given: ReplayOptions): Promis
   const options = parseOptions("replay", OPTIONS, given);
   const { overrides } = readSettings(options);
   const { report, file } = await readReport(source, options.own);
-  return replayReport(report, overrides, file);
+  return options.on === "embedded"
+    ? replayEmbedded({ report, file }, overrides, options)
+    : replayReport(report, overrides, file);
 }

@@ -1,14 +1,18 @@
+import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
+import { EMBEDDED_RELEASES, whyNotEmbeddable } from "../kafka/embedded/nodes.ts";
 import { whyNotRunnable } from "../kafka/kafka-target.ts";
+import { ClusterError } from "../kafka/poll.ts";
 import { assertWritableFolder } from "../report/file/store.ts";
 import { ModelTarget } from "../scenario/model-target.ts";
 import { parseScenario } from "../scenario/parse.ts";
 import { runScenario, type ScenarioResult } from "../scenario/run.ts";
 import type { Scenario } from "../scenario/scenario.ts";
-import { InputError, OptionError } from "../settings/input-error.ts";
+import { atPlace, InputError, OptionError } from "../settings/input-error.ts";
 import { failOnDefectFlags } from "../settings/known-defects.ts";
 import { releaseNote } from "../settings/releases.ts";
 import { parseSetting } from "../settings/table.ts";
+import { assertAsShipped, withEmbedded } from "./embedded.ts";
 import { FAIL_ON_DEFECT, listOf, optionsOf, parseArgument, parseOptions, SIGNAL, TARGET } from "./options.ts";
 import { byCluster, keepLogs, ranToEnd, TARGET_OPTIONS, withInstalledRelease, withKafka } from "./real-brokers.ts";
 import { readSource, readSources, SCENARIO_SOURCE, type ScenarioSource } from "./scenario-sources.ts";
@@ -16,8 +20,8 @@ import { pairFlags, SETTINGS_OPTIONS, scenarioSettings } from "./settings.ts";
 
 const OPTIONS = optionsOf({
   ...TARGET_OPTIONS.shape,
-  /** The model, or real brokers that are started on this machine. */
-  on: z.enum(["model", "kafka"], '"model" or "kafka"'),
+  /** The model, Kafka's own classes in one JVM, or real brokers that are started on this machine. */
+  on: z.enum(["model", "embedded", "kafka"], '"model", "embedded" or "kafka"'),
   /** The known defects that fail a scenario which meets them. */
   failOnDefect: FAIL_ON_DEFECT,
 });
@@ -49,12 +53,15 @@ export interface SingleScenarioResult extends ScenarioResult {
 
 async function readScenarios(sources: readonly ScenarioSource[], options: Options): Promise<Scenario[]> {
   const given = scenarioSettings(options);
-  const overrides = options.on === "kafka" ? withInstalledRelease(given.overrides) : given.overrides;
+  const { on = "model" } = options;
+  const overrides = on === "model" ? given.overrides : withInstalledRelease(given.overrides);
+  const assumptions = on === "embedded" ? { kafka: EMBEDDED_RELEASES[0], ...given.assumptions } : given.assumptions;
   const scenarios: Scenario[] = [];
   for await (const [text, file] of readSources(sources)) {
-    const scenario = parseScenario(text, file, overrides, given.assumptions);
-    const problem = options.on === "kafka" && whyNotRunnable(scenario.settings);
+    const scenario = parseScenario(text, file, overrides, assumptions);
+    const problem = on !== "model" && (on === "kafka" ? whyNotRunnable : whyNotEmbeddable)(scenario.settings);
     if (problem) throw new InputError(problem, { file });
+    if (on === "embedded") atPlace({ file }, () => assertAsShipped(scenario.settings));
     const message = releaseNote(scenario.settings.kafka);
     if (message && !overrides.kafka) options.onWarning?.({ file, message });
     scenarios.push(scenario);
@@ -63,9 +70,31 @@ async function readScenarios(sources: readonly ScenarioSource[], options: Option
   return scenarios;
 }
 
+const PAST_A_DEFECT =
+  "past a known defect, expected values are still compared with Kafka's, but promises are checked on the repaired model";
+
+/** One JVM for each release, one after the other. */
+async function runEmbedded(scenarios: readonly Scenario[], options: Options, results: ScenarioResult[]): Promise<void> {
+  for (const release of new Set(scenarios.map(({ settings }) => settings.kafka))) {
+    await withEmbedded(release, options, async (nodes, { name }) => {
+      for (const scenario of scenarios.filter(({ settings }) => settings.kafka === release)) {
+        // Calls to the JVM block, so only here can Ctrl-C be heard.
+        await setImmediate();
+        const { file } = scenario;
+        const result = await runScenario(scenario, new ModelTarget({ name, nodes }), options).catch((error) => {
+          throw error instanceof ClusterError ? new ClusterError(`${file}: ${error.message}`) : error;
+        });
+        if (result.knownDefects?.length && !result.failure) options.onWarning?.({ file, message: PAST_A_DEFECT });
+        results.push(result);
+      }
+    });
+  }
+}
+
 /** Adds to `results` one by one, so that they outlast a failure of the brokers. */
 async function runAll(scenarios: readonly Scenario[], options: Options, results: ScenarioResult[]): Promise<void> {
   const { on, signal, out, onWarning, failOnDefect } = options;
+  if (on === "embedded") return runEmbedded(scenarios, options, results);
   if (on !== "kafka") {
     for (const scenario of scenarios)
       results.push(await runScenario(scenario, new ModelTarget(), { signal, failOnDefect }));

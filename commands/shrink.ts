@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { defectShown } from "../properties/diagnosis.ts";
 import { executeLeniently, replayEvents } from "../properties/run.ts";
 import { createReport } from "../report/file/report.ts";
 import { assertWritableFolder } from "../report/file/store.ts";
@@ -8,7 +9,7 @@ import { InputError } from "../settings/input-error.ts";
 import type { DefectId } from "../settings/known-defects.ts";
 import { type Counterexample, keepCounterexample } from "./counterexample.ts";
 import { OWN_PROPERTIES, optionsOf, parseOptions, SEARCH } from "./options.ts";
-import { defectShown, type ReplayResult, type ReportSource, readReport } from "./replay.ts";
+import { type ReplayResult, type ReportSource, readReport } from "./replay.ts";
 
 const OPTIONS = optionsOf({ own: OWN_PROPERTIES, out: SEARCH.out });
 

@@ -36,3 +36,14 @@ export function diagnose(run: Run, plan: CheckPlan): Diagnosis {
   }
   return { defect: null, run };
 }
+
+/** A loss that the settings permit is no defect, even if some repair happens to make its events impossible. */
+export function defectShown(run: Run, question: CheckPlan): DefectId | null {
+  return run.violation?.permitted ? null : diagnose(run, question).defect;
+}
+
+/** The model's run of the same events, if it ends alike: with the same property broken at the same event, or with none. */
+export function sameOnModel({ settings, events, violation }: Run, plan: CheckPlan): Run | undefined {
+  const run = executeLeniently(settings, plan, events);
+  return run.violation?.property === violation?.property && run.events.length === events.length ? run : undefined;
+}

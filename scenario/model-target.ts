@@ -1,4 +1,5 @@
-import { diagnose } from "../properties/diagnosis.ts";
+import type { Nodes } from "../model/index.ts";
+import { diagnose, sameOnModel } from "../properties/diagnosis.ts";
 import { PROMISED_PROPERTIES } from "../properties/property.ts";
 import { toRun } from "../properties/run.ts";
 import { withDefectsRepaired } from "../settings/known-defects.ts";
@@ -22,12 +23,15 @@ interface Progress {
 }
 
 /** Puts each violation down to a known defect and judges on without it, until none is left or one is new. */
-function explainViolations(progress: Progress): void {
+function explainViolations(progress: Progress, hosted: boolean): void {
   const { setup, operations, met } = progress;
   while (!progress.broken && progress.judged.execution.violation) {
     const { execution } = progress.judged;
     const { property, message, step } = progress.judged.execution.violation;
-    const { defect, run } = diagnose({ ...toRun(execution), events: execution.events.slice(0, step) }, PROMISES);
+    const broken = { ...toRun(execution), events: execution.events.slice(0, step) };
+    // Every repair would seem to cure what the model does not do in the first place.
+    const isForeign = hosted && progress.judged === progress.shown && !sameOnModel(broken, PROMISES);
+    const { defect, run } = isForeign ? { defect: null, run: broken } : diagnose(broken, PROMISES);
     if (defect === null) {
       progress.broken = run.violation;
       return;
@@ -41,9 +45,17 @@ function explainViolations(progress: Progress): void {
 
 /** The model as a Target. It checks every promised property after every underlying step. */
 export class ModelTarget implements Target {
-  readonly name = "the model";
-  readonly beginsFromState = true;
+  readonly name: string;
+  readonly beginsFromState: boolean;
+  private readonly nodes: Nodes | undefined;
   private current: Progress | undefined;
+
+  /** Other nodes can take the place of the model's. They cannot be repaired, so past a known defect the model is judged. */
+  constructor(hosted?: { readonly name: string; readonly nodes: Nodes }) {
+    this.name = hosted?.name ?? "the model";
+    this.beginsFromState = !hosted;
+    this.nodes = hosted?.nodes;
+  }
 
   private get progress(): Progress {
     if (!this.current) throw new Error("call begin() first");
@@ -55,7 +67,7 @@ export class ModelTarget implements Target {
   }
 
   async begin(setup: Setup): Promise<void> {
-    const shown = Simulation.begin(setup, PROMISES);
+    const shown = Simulation.begin(setup, PROMISES, this.nodes);
     this.current = { setup, operations: [], shown, judged: shown, met: [] };
   }
 
@@ -64,7 +76,7 @@ export class ModelTarget implements Target {
     operations.push(operation);
     shown.execute(operation);
     if (judged !== shown) judged.execute(operation);
-    explainViolations(this.progress);
+    explainViolations(this.progress, this.nodes !== undefined);
   }
 
   async observe(): Promise<Observation> {

@@ -10,6 +10,7 @@ import {
   linksOf,
   members,
   NO_LEADER,
+  type Nodes,
   READY,
   reachesController,
 } from "../model/index.ts";
@@ -48,8 +49,9 @@ export class Simulation {
     this.clock = clock;
   }
 
-  static begin({ settings, timers }: Setup, question: CheckPlan): Simulation {
-    const simulation = new Simulation(Execution.start(settings, question), new Clock(timers));
+  /** On the model's nodes unless others are given, which cannot be cloned. */
+  static begin({ settings, timers }: Setup, question: CheckPlan, nodes?: Nodes): Simulation {
+    const simulation = new Simulation(Execution.start(settings, question, nodes), new Clock(timers));
     simulation.clock.observe(simulation.execution);
     simulation.flow();
     return simulation;

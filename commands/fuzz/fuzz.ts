@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Warning } from "../../config/configuration.ts";
+import { sameOnModel } from "../../properties/diagnosis.ts";
 import { PROMISED_PROPERTIES, type PropertyId, selectProperties } from "../../properties/property.ts";
 import type { Run } from "../../properties/run.ts";
 import type { Witness } from "../../properties/witnesses.ts";
@@ -16,7 +17,7 @@ import { InputError, OptionError } from "../../settings/input-error.ts";
 import { DEFECT_IDS, type DefectId, failOnDefectFlags } from "../../settings/known-defects.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { type Counterexample, keepCounterexample, VERSION } from "../counterexample.ts";
-import { assertAsShipped, embeddedRelease, embeddedVersion, MODEL_OR_EMBEDDED, sameOnModel } from "../embedded.ts";
+import { assertAsShipped, embeddedRelease, embeddedVersion, MODEL_OR_EMBEDDED } from "../embedded.ts";
 import {
   budget,
   FAIL_ON_DEFECT,

@@ -5,6 +5,7 @@ import { asShipped } from "../../kafka/embedded/nodes.ts";
 import { ClusterError } from "../../kafka/poll.ts";
 import type { Nodes } from "../../model/index.ts";
 import type { CheckPlan } from "../../properties/checker.ts";
+import { sameOnModel } from "../../properties/diagnosis.ts";
 import type { RunEvent } from "../../properties/execution.ts";
 import { executeLeniently, type Run } from "../../properties/run.ts";
 import { EMPTY_TALLY, type Failure, type RunRange, type RunResult, type Tally } from "../../search/campaign/batch.ts";
@@ -18,7 +19,7 @@ import { ifSameFailure } from "../../search/shrink/steps.ts";
 import type { SearchSpace } from "../../search/space.ts";
 import { type DefectId, isFailing } from "../../settings/known-defects.ts";
 import { parseRelease } from "../../settings/releases.ts";
-import { sameOnModel, withEmbedded } from "../embedded.ts";
+import { withEmbedded } from "../embedded.ts";
 
 /** The model tries this many walks for each schedule that Kafka gets. */
 const WALKS = 12;

@@ -9,6 +9,7 @@ import { settingsFlags } from "../../settings/format.ts";
 import { type DefectId, KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { ReplayedReport } from "../story/story.ts";
 import { commandLine, pathArgument, plain, wrap } from "../text/terminal.ts";
+import { embeddedReplay, embeddedStory, onClasses } from "./embedded.ts";
 import { quoteEvent } from "./event.ts";
 import { describeFaults, describeSettings, plural } from "./general.ts";
 
@@ -94,29 +95,6 @@ function howToRepeat({ own, repeat, seed }: FuzzResult, program: string): string
   return `fuzz() with the same options, ${flag.slice(2)}: ${count} and seed: ${JSON.stringify(seed)}`;
 }
 
-function onClasses(embedded: string | undefined): string {
-  return embedded ? ` on the classes of Kafka ${embedded}` : "";
-}
-
-const TOLD_BY_MODEL = "The model ends alike on these events, and the story shows the model's states.";
-
-/** Only the model can tell a story, so what it does not do is a bare list. */
-function eventLines({ events, settings }: Pick<ReplayedReport, "events" | "settings">): string[] {
-  return events.map((event, index) => plain(`${`${index + 1}.`.padStart(4)} ${quoteEvent(event, settings)}`));
-}
-
-/** What a violation on Kafka's classes adds to the notes, and as much of a story as is true of it. */
-function embeddedStory(violation: NonNullable<FuzzResult["violation"]>, program: string): [string[], StorySource] {
-  const { details, ...untold } = { ...violation, replayFlags: ["--on", "embedded"] };
-  if (violation.modelAgrees) return [details ? [TOLD_BY_MODEL] : [], { ...untold, details }];
-  const notes = [
-    "Only Kafka shows this: the model does not break the property at that event, so replay needs --on embedded.",
-    ...(details ? eventLines(details) : []),
-    ...(details?.found ? [`By seed: ${commandLine(program, details.found.command)}`] : []),
-  ];
-  return [notes, untold];
-}
-
 function whyInconclusive({ error, witnesses }: FuzzResult): string {
   if (error) return error.run === null ? "the JVM did not start" : `run ${error.run} could not be judged`;
   return witnesses.acked > 0 ? "the shard was cut short" : "no write was ever acknowledged";
@@ -150,7 +128,7 @@ function fuzzFinding(result: FuzzResult, program: string): Finding {
   const except = met > 0 ? `, except through ${plural(met, "known defect")} of Kafka` : "";
   return {
     ...head,
-    summary: `${status === "pass" ? "no promise is broken" : whyInconclusive(result)} with ${budget}${except} (${effort})`,
+    summary: `${status === "pass" ? "no promise is broken" : whyInconclusive(result)}${error ? "" : ` with ${budget}`}${except} (${effort})`,
     notes: [
       ...(error ? [plain(error.message)] : []),
       ...countedByLines(result),
@@ -181,7 +159,7 @@ function replayFinding(result: ReplayResult | ShrinkResult): Finding {
   const summary = {
     reproduced: `at event ${step}${throughDefect(defect)}`,
     clean: `all ${plural(step, "event")} happen, and nothing is broken`,
-    diverged: `event ${step} is no longer possible${report ? `: ${quoteEvent(report.events[step - 1], report.settings)}` : ""}`,
+    diverged: `event ${step} is no longer possible${report && step > 0 ? `: ${quoteEvent(report.events[step - 1], report.settings)}` : ""}`,
   }[outcome];
   const replayFlags = settingsFlags(changes);
   // Under changed settings the seed would find some other story, and no command can read standard input again.
@@ -197,5 +175,7 @@ function replayFinding(result: ReplayResult | ShrinkResult): Finding {
 }
 
 export function findingOf(result: FuzzResult | ReplayResult | ShrinkResult, program: string): Finding {
-  return result.command === "fuzz" ? fuzzFinding(result, program) : replayFinding(result);
+  if (result.command === "fuzz") return fuzzFinding(result, program);
+  const finding = replayFinding(result);
+  return result.command === "replay" && result.embedded ? embeddedReplay(finding, result) : finding;
 }
