@@ -82,6 +82,10 @@ export class Driver {
     }
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   call<Result>(call: { readonly op: string; readonly [field: string]: unknown }): Result {
     this.send(call);
     return this.receive(readSync(this.answers, this.chunk)) as Result;

@@ -11,7 +11,7 @@ import type { Finding, StorySource } from "./finding.ts";
 import { plural } from "./general.ts";
 
 const ON_EMBEDDED = ["--on", "embedded"];
-const TOLD_BY_MODEL = "The model ends alike on these events, and the story shows the model's states.";
+const TOLD_BY_MODEL = "The model ends alike on the events that happened, and the story shows the model's states.";
 const ONLY_KAFKA = "Only Kafka shows this: the model does not break the property at that event.";
 
 export function onClasses(embedded: string | undefined): string {
