@@ -5,7 +5,7 @@ import type { ReplayResult } from "../../commands/replay.ts";
 import type { RunEvent } from "../../properties/execution.ts";
 import { listFew } from "../../settings/format.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { commandLine, plain, wrap } from "../text/terminal.ts";
+import { commandLine, plain } from "../text/terminal.ts";
 import { quoteEvent } from "./event.ts";
 import type { Finding, StorySource } from "./finding.ts";
 import { plural } from "./general.ts";
@@ -51,7 +51,7 @@ function differenceLines({ outcome, settings, reportDiffers = [], skipped = [] }
     ...(skipped.length > 0
       ? [`Skipped ${plural(skipped.length, "event")} that cannot happen here: ${listFew(skipped)}.${rest}`]
       : []),
-  ].flatMap((line) => wrap(plain(line), 110));
+  ].map(plain);
 }
 
 /** Rewords what `finding` would say of the same outcome on the model. */

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { concludeCampaign, spaceOf } from "../../commands/fuzz/fuzz.ts";
 import { shrinkOn } from "../../commands/fuzz/on-embedded.ts";
 import { format, fuzz, merge, runScenario } from "../../index.ts";
+import { emptyLog } from "../../model/log/log.ts";
 import { MODEL_NODES } from "../../model/nodes.ts";
 import { executeLeniently } from "../../properties/run.ts";
 import { ModelTarget } from "../../scenario/model-target.ts";
@@ -42,8 +43,14 @@ test("merge adds up embedded shards, and mixes none with the model's", async () 
   await expect(merge([hosted[0], shards[1]])).rejects.toThrow("another target (--on)");
 });
 
-/** Stands in for a Kafka with a fault that the model lacks: a kill takes the disk with it. */
-const FORGETFUL = { ...MODEL_NODES, crash: MODEL_NODES.loseDisk };
+/** Stands in for a Kafka with a fault that the model lacks: a clean stop empties the log, unannounced. */
+const FORGETFUL = {
+  ...MODEL_NODES,
+  exit: (broker, outbox) => {
+    MODEL_NODES.exit(broker, outbox);
+    broker.log = emptyLog();
+  },
+};
 
 test("what only Kafka shows is shrunk there, and gets no story from the model", async () => {
   const campaign = { settings: { kafka: "4.2" }, embedded: "4.2.2" };
@@ -52,7 +59,7 @@ test("what only Kafka shows is shrunk there, and gets no story from the model", 
   const events = [
     { type: "consume", broker: 1, isolation: "read_uncommitted" },
     { type: "produce", broker: 1, record: "m1" },
-    ...["produce-response", "crash", "start"].map((type) => ({ type, broker: 1 })),
+    ...["produce-response", "stop", "exit", "start"].map((type) => ({ type, broker: 1 })),
     { type: "settle" },
   ];
   const run = executeLeniently(settings, space.plan, events, FORGETFUL);
@@ -67,7 +74,7 @@ test("what only Kafka shows is shrunk there, and gets no story from the model", 
 });
 
 test("a scenario's violation that the model does not show is put down to no known defect", async () => {
-  const text = "config rf=1 min-isr=1 kafka=4.2\nproduce m1\ncrash 1\nstart 1\n";
+  const text = "config rf=1 min-isr=1 kafka=4.2\nproduce m1\nstop 1\nstart 1\n";
   const result = await runScenario({ text }, { target: new ModelTarget({ name: "a stand-in", nodes: FORGETFUL }) });
   expect(result).toMatchObject({ status: "fail", target: "a stand-in", knownDefects: [] });
   expect((await runScenario({ text })).status).toBe("pass");

@@ -115,7 +115,7 @@ describe.runIf(existsSync("/proc/self"))("the JVM", () => {
   });
 
   test("logging an unusual warning makes a replay inconclusive", async () => {
-    // Kafka logs that it cannot write its checkpoint, and carries on.
+    // Kafka logs that its files are gone, and carries on.
     const holds = () => {
       const { folder } = jvmOf(process.pid);
       for (const { name } of dataIn(folder)) rmSync(join(folder, name), { recursive: true });
