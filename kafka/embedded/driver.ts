@@ -54,10 +54,11 @@ export class Driver {
     this.name = `the classes of Kafka ${distribution.version}`;
     this.folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"));
     const [calls, answers] = ["calls", "answers"].map((name) => openPipe(join(this.folder, name)));
-    const theirs = [calls.reading, answers.writing, openSync(join(this.folder, "errors"), "w")];
-    this.child = startJava(distribution, FLAGS, ["Embedded", this.folder], theirs);
+    const errors = openSync(join(this.folder, "errors"), "w");
+    // It opens the pipe for answers by name. Holding an end from its start means that the pipe ends only when it does.
+    this.child = startJava(distribution, FLAGS, ["Embedded", this.folder], [calls.reading, errors, errors, answers.writing]);
     this.exited = exitOf(this.child);
-    for (const descriptor of theirs) closeSync(descriptor);
+    for (const descriptor of [calls.reading, errors, answers.writing]) closeSync(descriptor);
     this.calls = calls.writing;
     this.answers = answers.reading;
   }

@@ -3,6 +3,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Executors;
@@ -15,11 +16,16 @@ final class Calls {
   }
 
   private static final ObjectMapper JSON = new ObjectMapper();
-  private final PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+  private final PrintStream answers;
   private final Handler handler;
 
   /** Takes standard output for itself. */
   Calls(Handler handler) {
+    this(handler, System.out);
+  }
+
+  Calls(Handler handler, OutputStream answers) {
+    this.answers = new PrintStream(answers, true, StandardCharsets.UTF_8);
     this.handler = handler;
     System.setOut(System.err);
   }
@@ -50,7 +56,7 @@ final class Calls {
       var call = JSON.readTree(line);
       answer.set("id", call.get("id"));
       answer.putPOJO("result", handler.carryOut(call));
-      answers.println(JSON.writeValueAsString(answer));
+      answers.writeBytes((JSON.writeValueAsString(answer) + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (Exception | LinkageError error) {
       answer.put(error instanceof IOException ? "disconnected" : "error", error.toString());
       answers.println(answer.without("result").toString());

@@ -1,4 +1,5 @@
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,7 +19,8 @@ public final class Embedded {
 
   public static void main(String[] args) throws IOException {
     var embedded = new Embedded(Path.of(args[0]));
-    var calls = new Calls(embedded::carryOut);
+    // Standard output would also carry whatever the JVM or an agent prints.
+    var calls = new Calls(embedded::carryOut, new FileOutputStream(embedded.root.resolve("answers").toFile()));
     embedded.warnings = new Warnings();
     // Registering each run's gauges with JMX would take longer than the run.
     KafkaYammerMetrics.INSTANCE.configure(Map.of("metrics.jmx.exclude", ".*"));
