@@ -20,7 +20,7 @@ export function compareSchedule(settings: Settings, schedule: readonly Event[], 
   const events: Event[] = [];
   const seen: Facts[] = [];
   for (const event of schedule) {
-    // The guards are the model's on both sides, so while the facts agree they differ only by a rule that was taken away.
+    // Both sides have the model's guards. What Kafka has to say of them is among the facts.
     if (!isEnabled(ours, event) || !isEnabled(theirs, event)) continue;
     const [model, target] = [ours, theirs].map((cluster) => {
       step(cluster, event);

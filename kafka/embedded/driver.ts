@@ -24,11 +24,7 @@ import { ClusterError } from "../poll.ts";
 const MEMORY_FOLDER = "/dev/shm";
 
 /** Unlike a live broker, this JVM is kept busy, so it pays to compile well. */
-const FLAGS = [
-  process.env.JF ?? "-XX:TieredStopAtLevel=4",
-  "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-  "-Dlog4j2.level=WARN",
-];
+const FLAGS = ["-XX:TieredStopAtLevel=4", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Dlog4j2.level=WARN"];
 const FIRST_CLUSTER = { brokers: 1, replicationFactor: 1, elr: false, configs: {} };
 const NEWLINE = 10;
 
@@ -56,7 +52,12 @@ export class Driver {
     const [calls, answers] = ["calls", "answers"].map((name) => openPipe(join(this.folder, name)));
     const errors = openSync(join(this.folder, "errors"), "w");
     // It opens the pipe for answers by name. Holding an end from its start means that the pipe ends only when it does.
-    this.child = startJava(distribution, FLAGS, ["Embedded", this.folder], [calls.reading, errors, errors, answers.writing]);
+    this.child = startJava(
+      distribution,
+      FLAGS,
+      ["Embedded", this.folder],
+      [calls.reading, errors, errors, answers.writing],
+    );
     this.exited = exitOf(this.child);
     for (const descriptor of [calls.reading, errors, answers.writing]) closeSync(descriptor);
     this.calls = calls.writing;

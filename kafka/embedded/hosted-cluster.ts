@@ -16,8 +16,19 @@ import { Writes } from "./writes.ts";
 
 type Request = FetchRequest | AlterPartitionRequest;
 
-function toRequest({ id, metadata }: Broker, sent: SentMessage, backedOff: boolean): Request {
-  if (sent.kind === "fetch") return { ...sent, follower: id, asksEpochEnd: false, backedOff };
+/**
+ * Lets a call end with the broker's next fetch. As in the model, a follower has one out to each leader. Kafka may have
+ * replaced that fetcher meanwhile; its successor is then slow to begin.
+ */
+export function thenFetch({ awaitsFetchFrom }: Broker): object {
+  return { fetchUnlessFrom: awaitsFetchFrom };
+}
+
+function toRequest({ id, metadata }: Broker, sent: SentMessage, refused: FetchRequest | undefined): Request {
+  if (sent.kind === "fetch") {
+    const backedOff = sent.offset === refused?.offset && sent.leaderEpoch === refused.leaderEpoch;
+    return { ...sent, follower: id, asksEpochEnd: false, backedOff };
+  }
   const { members, ...epochs } = sent;
   const brokerEpochs = metadata.brokerEpochs.map((_, member) => members[member] ?? UNKNOWN);
   return { ...epochs, leader: id, isr: setOf(Object.keys(members).map(Number)), brokerEpochs };
@@ -38,19 +49,19 @@ export class HostedCluster {
     this.driver = driver;
   }
 
-  /** Makes a call at a broker, copies its state, and posts whatever it sent or answered. */
+  /** Makes a call at a broker, copies its state, and posts whatever it sent or answered. `refused` is its fetch that has just failed. */
   at<Result>(
     broker: Broker,
     op: string,
     fields: object,
     outbox: Outbox = { messages: [], effects: [] },
-    backedOff = false,
+    refused?: FetchRequest,
   ): Result {
     const answer = this.driver.call<BrokerAnswer<Result>>({ op, broker: broker.id, ...fields });
     copyBroker(broker, answer, this.values, outbox.effects);
     if (answer.loaded) this.replicas.set(broker.id, answer.replica);
     for (const [index, sent] of answer.sent.entries())
-      this.post(broker, toRequest(broker, sent, backedOff), answer.firstSent + index, outbox);
+      this.post(broker, toRequest(broker, sent, refused), answer.firstSent + index, outbox);
     this.writes.hear(answer.answers ?? []);
     if (op !== "produce") this.writes.answer(broker, outbox);
     return answer.result;

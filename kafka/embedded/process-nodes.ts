@@ -9,15 +9,18 @@ import {
   type Outbox,
   UNKNOWN,
 } from "../../model/index.ts";
-import type { HostedCluster } from "./hosted-cluster.ts";
-import { sendFetch } from "./replication-nodes.ts";
+import { type HostedCluster, thenFetch } from "./hosted-cluster.ts";
 
 function publish(kafka: HostedCluster, broker: Broker, updates: readonly Metadata[], outbox: Outbox): void {
   for (const metadata of updates) {
     broker.metadata = metadata;
-    kafka.at(broker, "metadata", { offset: metadata.offset }, outbox);
+    kafka.at(
+      broker,
+      "metadata",
+      { offset: metadata.offset, ...(metadata === updates.at(-1) && thenFetch(broker)) },
+      outbox,
+    );
   }
-  sendFetch(kafka, broker, false, outbox);
 }
 
 type ProcessCalls =

@@ -5,23 +5,13 @@ import {
   containsAll,
   type FetchRequest,
   type FetchResponse,
-  has,
-  leo,
+  hasLoadedLogs,
   type Nodes,
   type Outbox,
   without,
 } from "../../model/index.ts";
-import type { HostedCluster } from "./hosted-cluster.ts";
+import { type HostedCluster, thenFetch } from "./hosted-cluster.ts";
 import type { FetchResponseView } from "./views.ts";
-
-/**
- * As in the model, a follower has one fetch out to each leader. Kafka may have replaced that fetcher meanwhile; its
- * successor is then slow to begin.
- */
-export function sendFetch(kafka: HostedCluster, broker: Broker, backedOff: boolean, outbox: Outbox): void {
-  const { fetcher, awaitsFetchFrom } = broker;
-  if (fetcher && !has(awaitsFetchFrom, fetcher.leader)) kafka.at(broker, "send-fetch", {}, outbox, backedOff);
-}
 
 function toResponse({ values }: HostedCluster, view: FetchResponseView): FetchResponse {
   if (view.kind === "records") return { ...view, records: view.records.map((stored) => values.recordOf(stored)) };
@@ -76,10 +66,9 @@ export function replicationNodes(current: () => HostedCluster): Pick<Nodes, Call
     handleFetchResponse(broker, request, response, outbox) {
       const kafka = current();
       broker.awaitsFetchFrom = without(broker.awaitsFetchFrom, request.leader);
-      if (response) kafka.at(broker, "fetch-response", { message: kafka.messages.get(request) }, outbox);
-      const refused = response?.kind === "error" || response?.kind === "out-of-range";
-      const repeats = request.offset === leo(broker.log) && request.leaderEpoch === broker.leaderEpoch;
-      sendFetch(kafka, broker, refused && repeats, outbox);
+      const refused = response?.kind === "error" || response?.kind === "out-of-range" ? request : undefined;
+      const fields = { message: kafka.messages.get(request), ...thenFetch(broker) };
+      if (hasLoadedLogs(broker)) kafka.at(broker, response ? "fetch-response" : "fetch-lost", fields, outbox, refused);
     },
     shrinkIsr: (leader, followers, outbox) => current().at(leader, "shrink-isr", { followers }, outbox),
     runOutLagTimer: (leader, follower) => current().at(leader, "grace-end", { follower }),

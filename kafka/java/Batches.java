@@ -17,15 +17,27 @@ import org.apache.kafka.metadata.MetadataRecordSerde;
 /** Record batches, the unit in which Kafka stores and sends records, to and from bytes. */
 final class Batches {
   /** `RecordBatch` in log-files.ts. */
-  public record Batch(long baseOffset, long endOffset, boolean transactional, boolean control, List<Object> values, int endPosition) {}
+  public record Batch(
+      long baseOffset,
+      long endOffset,
+      boolean transactional,
+      boolean control,
+      List<Object> values,
+      int endPosition) {}
 
   /** A batch of one record with this value and no key, in a transaction if there is a writer. */
   static byte[] encode(String value, JsonNode writer) {
-    var record = new SimpleRecord(System.currentTimeMillis(), value.getBytes(StandardCharsets.UTF_8));
-    var records = writer == null
-        ? MemoryRecords.withRecords(Compression.NONE, record)
-        : MemoryRecords.withTransactionalRecords(
-            Compression.NONE, writer.get("producerId").asLong(), writer.get("producerEpoch").shortValue(), writer.get("sequence").asInt(), record);
+    var record =
+        new SimpleRecord(System.currentTimeMillis(), value.getBytes(StandardCharsets.UTF_8));
+    var records =
+        writer == null
+            ? MemoryRecords.withRecords(Compression.NONE, record)
+            : MemoryRecords.withTransactionalRecords(
+                Compression.NONE,
+                writer.get("producerId").asLong(),
+                writer.get("producerEpoch").shortValue(),
+                writer.get("sequence").asInt(),
+                record);
     return Utils.toArray(records.buffer());
   }
 
@@ -37,8 +49,16 @@ final class Batches {
       position += batch.sizeInBytes();
       if (batch.nextOffset() <= from) continue;
       var values = new ArrayList<Object>();
-      if (!batch.isControlBatch()) for (var record : batch) values.add(readValue.apply(record.value()));
-      batches.add(new Batch(batch.baseOffset(), batch.nextOffset(), batch.isTransactional(), batch.isControlBatch(), values, position));
+      if (!batch.isControlBatch())
+        for (var record : batch) values.add(readValue.apply(record.value()));
+      batches.add(
+          new Batch(
+              batch.baseOffset(),
+              batch.nextOffset(),
+              batch.isTransactional(),
+              batch.isControlBatch(),
+              values,
+              position));
     }
     return batches;
   }
@@ -49,7 +69,8 @@ final class Batches {
   }
 
   static JsonNode metadataRecord(ByteBuffer value) {
-    var record = MetadataRecordSerde.INSTANCE.read(new ByteBufferAccessor(value), value.remaining());
+    var record =
+        MetadataRecordSerde.INSTANCE.read(new ByteBufferAccessor(value), value.remaining());
     var fields = (ObjectNode) MetadataJsonConverters.writeJson(record.message(), record.version());
     return fields.put("type", record.message().getClass().getSimpleName());
   }

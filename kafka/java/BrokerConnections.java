@@ -20,7 +20,10 @@ import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.utils.Time;
 
-/** Sends one request to each of some brokers at once, through the network client that Kafka's Admin client is built on. */
+/**
+ * Sends one request to each of some brokers at once, through the network client that Kafka's Admin
+ * client is built on.
+ */
 final class BrokerConnections {
   private static final int POLL_MS = 20;
   private final AdminClientConfig config;
@@ -32,7 +35,8 @@ final class BrokerConnections {
     timeoutMs = config.getInt(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
   }
 
-  synchronized Map<Node, CompletableFuture<AbstractResponse>> send(Map<Node, AbstractRequest.Builder<?>> requests) throws Exception {
+  synchronized Map<Node, CompletableFuture<AbstractResponse>> send(
+      Map<Node, AbstractRequest.Builder<?>> requests) throws Exception {
     if (client == null) client = createClient();
     var answers = new HashMap<Node, CompletableFuture<AbstractResponse>>();
     for (var node : requests.keySet()) answers.put(node, new CompletableFuture<>());
@@ -44,7 +48,15 @@ final class BrokerConnections {
         var refusal = client.authenticationException(node);
         if (refusal != null) answer.completeExceptionally(refusal);
         else if (client.ready(node, now()))
-          client.send(client.newClientRequest(node.idString(), unsent.remove(node), now(), true, timeoutMs, response -> settle(answer, response)), now());
+          client.send(
+              client.newClientRequest(
+                  node.idString(),
+                  unsent.remove(node),
+                  now(),
+                  true,
+                  timeoutMs,
+                  response -> settle(answer, response)),
+              now());
       }
       client.poll(POLL_MS, now());
     }
@@ -54,20 +66,43 @@ final class BrokerConnections {
 
   private static void settle(CompletableFuture<AbstractResponse> answer, ClientResponse response) {
     if (response.hasResponse()) answer.complete(response.responseBody());
-    else answer.completeExceptionally(response.versionMismatch() != null ? response.versionMismatch() : DisconnectException.INSTANCE);
+    else
+      answer.completeExceptionally(
+          response.versionMismatch() != null
+              ? response.versionMismatch()
+              : DisconnectException.INSTANCE);
   }
 
-  /** By reflection, since releases differ in the factory's parameters and in the package of its log context. */
+  /**
+   * By reflection, since releases differ in the factory's parameters and in the package of its log
+   * context.
+   */
   private NetworkClient createClient() throws Exception {
-    var factory = Arrays.stream(ClientUtils.class.getMethods())
-        .filter(method -> method.getName().equals("createNetworkClient"))
-        .max(Comparator.comparing(method -> method.getParameterCount()))
-        .orElseThrow();
+    var factory =
+        Arrays.stream(ClientUtils.class.getMethods())
+            .filter(method -> method.getName().equals("createNetworkClient"))
+            .max(Comparator.comparing(method -> method.getParameterCount()))
+            .orElseThrow();
     var types = factory.getParameterTypes();
     boolean takesServers = types[1] == List.class;
     var logContext = types[takesServers ? 5 : 4].getConstructor().newInstance();
-    var arguments = new ArrayList<Object>(Arrays.asList(config, config.getString(AdminClientConfig.CLIENT_ID_CONFIG), new Metrics(), "isrcheck",
-        logContext, new ApiVersions(), Time.SYSTEM, 1, timeoutMs, null, new ManualMetadataUpdater(), new DefaultHostResolver(), null, null));
+    var arguments =
+        new ArrayList<Object>(
+            Arrays.asList(
+                config,
+                config.getString(AdminClientConfig.CLIENT_ID_CONFIG),
+                new Metrics(),
+                "isrcheck",
+                logContext,
+                new ApiVersions(),
+                Time.SYSTEM,
+                1,
+                timeoutMs,
+                null,
+                new ManualMetadataUpdater(),
+                new DefaultHostResolver(),
+                null,
+                null));
     if (takesServers) arguments.add(1, config.getList(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG));
     return (NetworkClient) factory.invoke(null, arguments.toArray());
   }

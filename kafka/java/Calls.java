@@ -9,7 +9,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-/** Answers each JSON line on standard input with one on standard output, for as long as the parent lives. */
+/**
+ * Answers each JSON line on standard input with one on standard output, for as long as the parent
+ * lives.
+ */
 final class Calls {
   interface Handler {
     Object carryOut(JsonNode call) throws Exception;

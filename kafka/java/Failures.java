@@ -6,7 +6,10 @@ import java.util.concurrent.Callable;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.config.ConfigException;
 
-/** An exception's message can quote a password, so only the names of classes and of Kafka's own settings leave this process. */
+/**
+ * An exception's message can quote a password, so only the names of classes and of Kafka's own
+ * settings leave this process.
+ */
 final class Failures {
   static Object attempt(Callable<?> read) {
     try {

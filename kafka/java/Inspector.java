@@ -3,7 +3,10 @@ import java.util.HashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 
-/** Reads a running cluster for isrcheck. These are all the calls there are, and none of them changes anything. */
+/**
+ * Reads a running cluster for isrcheck. These are all the calls there are, and none of them changes
+ * anything.
+ */
 public final class Inspector {
   private volatile AdminReads admin;
   private volatile ReplicaReads replicas;
@@ -23,8 +26,11 @@ public final class Inspector {
       case "topic-names" -> admin.topicNames();
       case "stored-topics" -> admin.storedTopics(call.get("brokers"));
       case "topics" -> admin.topics(call.get("names"));
-      case "settings" -> admin.settings(call.get("of").asText(), call.get("names"), call.get("keys"));
-      case "offsets" -> replicas.offsets(call.get("of").asText().equals("log-end"), call.get("asked"), admin.nodes);
+      case "settings" ->
+          admin.settings(call.get("of").asText(), call.get("names"), call.get("keys"));
+      case "offsets" ->
+          replicas.offsets(
+              call.get("of").asText().equals("log-end"), call.get("asked"), admin.nodes);
       case "views" -> replicas.views(call.get("asked"), admin.nodes);
       default -> throw new IllegalArgumentException();
     };

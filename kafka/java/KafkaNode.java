@@ -3,9 +3,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Arrays;
 
 /**
- * Runs an unmodified Kafka server, and beside it answers JSON lines on standard input with Kafka's own codecs.
- * Arguments: the properties file, then those of kafka-storage.sh if the folder needs formatting.
- * With no arguments it runs no server, and only answers.
+ * Runs an unmodified Kafka server, and beside it answers JSON lines on standard input with Kafka's
+ * own codecs. Arguments: the properties file, then those of kafka-storage.sh if the folder needs
+ * formatting. With no arguments it runs no server, and only answers.
  */
 public final class KafkaNode {
   static final ObjectMapper JSON = new ObjectMapper();
@@ -16,7 +16,8 @@ public final class KafkaNode {
     listener.start();
     if (args.length == 0) return;
     var format = Arrays.copyOfRange(args, 1, args.length);
-    if (format.length > 0 && kafka.tools.StorageTool.execute(format, System.err) != 0) System.exit(1);
+    if (format.length > 0 && kafka.tools.StorageTool.execute(format, System.err) != 0)
+      System.exit(1);
     kafka.Kafka.main(new String[] {args[0]});
   }
 

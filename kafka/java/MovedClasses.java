@@ -1,4 +1,7 @@
 package org.apache.kafka.common.record.internal;
 
-/** Newer releases keep the record classes in this package. With a class in it, older ones can import from it too. */
+/**
+ * Newer releases keep the record classes in this package. With a class in it, older ones can import
+ * from it too.
+ */
 final class MovedClasses {}

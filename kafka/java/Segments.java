@@ -15,7 +15,11 @@ final class Segments {
     for (var file : call.get("files")) {
       try {
         var bytes = ByteBuffer.wrap(Files.readAllBytes(Path.of(file.asText())));
-        segments.add(Batches.decode(bytes, call.path("from").asLong(), call.path("metadata").asBoolean() ? Batches::metadataRecord : Utils::utf8));
+        segments.add(
+            Batches.decode(
+                bytes,
+                call.path("from").asLong(),
+                call.path("metadata").asBoolean() ? Batches::metadataRecord : Utils::utf8));
       } catch (NoSuchFileException deletedMeanwhile) {
         segments.add(List.of());
       }

@@ -3,7 +3,15 @@
 
 import { has, NO_LEADER } from "../broker-set.ts";
 import { stopLeading } from "../leader/leadership.ts";
-import { checkpointHighWatermark, checkpointLogStart, emptyLog, endAtLastBatch, flush, recover, truncateTo } from "../log/log.ts";
+import {
+  checkpointHighWatermark,
+  checkpointLogStart,
+  emptyLog,
+  endAtLastBatch,
+  flush,
+  recover,
+  truncateTo,
+} from "../log/log.ts";
 import { takeSnapshot } from "../log/producer-snapshots.ts";
 import type { LogRecord } from "../log/records.ts";
 import { type Outbox, UNKNOWN } from "../messages.ts";

@@ -14,7 +14,8 @@ final class AlterPartitionExchange implements Exchange {
   private final ControllerRequestCompletionHandler handler;
   private AlterPartitionResponseData response;
 
-  AlterPartitionExchange(AlterPartitionRequestData request, ControllerRequestCompletionHandler handler) {
+  AlterPartitionExchange(
+      AlterPartitionRequestData request, ControllerRequestCompletionHandler handler) {
     this.request = request;
     this.handler = handler;
   }
@@ -23,17 +24,33 @@ final class AlterPartitionExchange implements Exchange {
   public Map<String, Object> describe() {
     var partition = request.topics().get(0).partitions().get(0);
     var members = new TreeMap<Integer, Long>();
-    for (var member : partition.newIsrWithEpochs()) members.put(member.brokerId(), member.brokerEpoch());
-    return Map.of("kind", "alter-partition", "leaderEpoch", partition.leaderEpoch(), "partitionEpoch", partition.partitionEpoch(), "members", members);
+    for (var member : partition.newIsrWithEpochs())
+      members.put(member.brokerId(), member.brokerEpoch());
+    return Map.of(
+        "kind",
+        "alter-partition",
+        "leaderEpoch",
+        partition.leaderEpoch(),
+        "partitionEpoch",
+        partition.partitionEpoch(),
+        "members",
+        members);
   }
 
   /** It arrives again if its answer is lost. */
   Errors arriveAt(EmbeddedController controller) {
     response = controller.alterPartition(request);
-    return Errors.forCode(response.topics().isEmpty() ? response.errorCode() : response.topics().get(0).partitions().get(0).errorCode());
+    return Errors.forCode(
+        response.topics().isEmpty()
+            ? response.errorCode()
+            : response.topics().get(0).partitions().get(0).errorCode());
   }
 
   void deliverResponse() {
-    handler.onComplete(Exchange.received(new AlterPartitionResponse(response), ApiKeys.ALTER_PARTITION, ApiKeys.ALTER_PARTITION.latestVersion()));
+    handler.onComplete(
+        Exchange.received(
+            new AlterPartitionResponse(response),
+            ApiKeys.ALTER_PARTITION,
+            ApiKeys.ALTER_PARTITION.latestVersion()));
   }
 }

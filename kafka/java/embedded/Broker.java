@@ -16,7 +16,10 @@ import org.apache.kafka.storage.internals.log.UnifiedLog;
 import scala.Option;
 import scala.jdk.javaapi.OptionConverters;
 
-/** One process of one broker: Kafka's parts, wired as BrokerServer wires them, and moved only by calls. */
+/**
+ * One process of one broker: Kafka's parts, wired as BrokerServer wires them, and moved only by
+ * calls.
+ */
 final class Broker {
   static final TopicPartition PARTITION = EmbeddedController.PARTITION.topicPartition();
 
@@ -35,23 +38,45 @@ final class Broker {
     var cache = Release.metadataCache(id);
     var failures = new LogDirFailureChannel(1);
     var logs = Release.logManager(config, cache, scheduler, time, SharedParts.STATS, failures);
-    var isrChanges = Release.alterPartitionManager(new ControllerChannel(outbox), scheduler, time, id, () -> epoch);
+    var isrChanges =
+        Release.alterPartitionManager(
+            new ControllerChannel(outbox), scheduler, time, id, () -> epoch);
     cleanShutdownEpoch = logs.readBrokerEpochFromCleanShutdownFiles().orElse(-1);
     coordinator = new Coordinator(config, time);
-    replicas = new ReplicaManager(config, SharedParts.METRICS, time, scheduler, logs, Option.empty(), SharedParts.QUOTAS, cache, failures, isrChanges, SharedParts.STATS,
-        Purgatories.forKafka(Purgatories.PRODUCE), Purgatories.forKafka(Purgatories.FETCH), Purgatories.forKafka(Purgatories.OTHER),
-        Purgatories.forKafka(Purgatories.OTHER), Purgatories.forKafka(Purgatories.OTHER), Purgatories.forKafka(Purgatories.OTHER),
-        () -> epoch, Option.apply(coordinator), DirectoryEventHandler.NOOP, new DelayedActionQueue()) {
-      @Override
-      public ReplicaFetcherManager createReplicaFetcherManager(Metrics metrics, Time clock, ReplicationQuotaManager quota) {
-        return new ReplicaFetcherManager(config(), this, metrics, clock, quota, null, null) {
+    replicas =
+        new ReplicaManager(
+            config,
+            SharedParts.METRICS,
+            time,
+            scheduler,
+            logs,
+            Option.empty(),
+            SharedParts.QUOTAS,
+            cache,
+            failures,
+            isrChanges,
+            SharedParts.STATS,
+            Purgatories.forKafka(Purgatories.PRODUCE),
+            Purgatories.forKafka(Purgatories.FETCH),
+            Purgatories.forKafka(Purgatories.OTHER),
+            Purgatories.forKafka(Purgatories.OTHER),
+            Purgatories.forKafka(Purgatories.OTHER),
+            Purgatories.forKafka(Purgatories.OTHER),
+            () -> epoch,
+            Option.apply(coordinator),
+            DirectoryEventHandler.NOOP,
+            new DelayedActionQueue()) {
           @Override
-          public ReplicaFetcherThread createFetcherThread(int number, BrokerEndPoint leader) {
-            return SteppedFetcher.create(replicaManager(), failedPartitions(), quota, leader);
+          public ReplicaFetcherManager createReplicaFetcherManager(
+              Metrics metrics, Time clock, ReplicationQuotaManager quota) {
+            return new ReplicaFetcherManager(config(), this, metrics, clock, quota, null, null) {
+              @Override
+              public ReplicaFetcherThread createFetcherThread(int number, BrokerEndPoint leader) {
+                return SteppedFetcher.create(replicaManager(), failedPartitions(), quota, leader);
+              }
+            };
           }
         };
-      }
-    };
     publisher = new Publisher(this, cache::setImage);
   }
 
@@ -64,13 +89,18 @@ final class Broker {
   }
 
   Optional<SteppedFetcher> fetcher() {
-    return OptionConverters.toJava(replicas.replicaFetcherManager().getFetcher(PARTITION)).map(SteppedFetcher.class::cast);
+    return OptionConverters.toJava(replicas.replicaFetcherManager().getFetcher(PARTITION))
+        .map(SteppedFetcher.class::cast);
   }
 
-  /** Moving the clock would run out every follower's lag timer, so this one's last fetch is moved back instead. */
+  /**
+   * Moving the clock would run out every follower's lag timer, so this one's last fetch is moved
+   * back instead.
+   */
   void runOutLagTimer(int follower) {
     var replica = partition().get().getReplica(follower).get();
-    replica.resetReplicaState(0, replica.stateSnapshot().lastFetchLeaderLogEndOffset(), false, false);
+    replica.resetReplicaState(
+        0, replica.stateSnapshot().lastFetchLeaderLogEndOffset(), false, false);
   }
 
   /** What other threads would do right after a request. */

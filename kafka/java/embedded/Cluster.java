@@ -10,12 +10,30 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.ListOffsetsRequest;
 import org.apache.kafka.controller.EmbeddedController;
 
-/** One run's brokers and controller. Each call moves one of them, and is answered with all that it changed or sent. */
+/**
+ * One run's brokers and controller. Each call moves one of them, and is answered with all that it
+ * changed or sent.
+ */
 final class Cluster {
   record Setup(int brokers, int replicationFactor, boolean elr, Map<String, String> configs) {}
 
-  private static final Set<String> ONLY_MOVE_OFFSETS = Set.of("send-fetch", "fetch", "fetch-wakeup", "fetch-response", "produce", "produce-response", "produce-timeout",
-      "consume", "list-offsets", "shrink-isr", "grace-end", "alter-partition-response");
+  private static final Set<String> ONLY_MOVE_OFFSETS =
+      Set.of(
+          "metadata",
+          "flush",
+          "stop",
+          "fetch-lost",
+          "fetch",
+          "fetch-wakeup",
+          "fetch-response",
+          "produce",
+          "produce-response",
+          "produce-timeout",
+          "consume",
+          "list-offsets",
+          "shrink-isr",
+          "grace-end",
+          "alter-partition-response");
 
   private final ManualClock clock = new ManualClock();
   private final EmbeddedController controller;
@@ -28,7 +46,9 @@ final class Cluster {
   private final int firstBatches;
 
   Cluster(Setup setup, Path root) throws Exception {
-    controller = new EmbeddedController(clock, setup.brokers, setup.replicationFactor, setup.elr, setup.configs);
+    controller =
+        new EmbeddedController(
+            clock, setup.brokers, setup.replicationFactor, setup.elr, setup.configs);
     firstBatches = controller.log.batches().size();
     for (int id = 1; id <= setup.brokers; id++) {
       var machine = new Machine(id, root);
@@ -45,13 +65,25 @@ final class Cluster {
     if (call.has("broker")) {
       var machine = machines.get(call.get("broker").asInt() - 1);
       answer.put("result", atMachine(machine, op, call));
+      if (call.has("fetchUnlessFrom"))
+        sendFetch(machine.process(), call.get("fetchUnlessFrom").asInt());
       machine.report(answer, ONLY_MOVE_OFFSETS.contains(op));
       answer.put("firstSent", sentBefore);
-      answer.put("sent", exchanges.subList(sentBefore, exchanges.size()).stream().map(Exchange::describe).toList());
+      answer.put(
+          "sent",
+          exchanges.subList(sentBefore, exchanges.size()).stream()
+              .map(Exchange::describe)
+              .toList());
     } else {
       answer.put("result", atController(op, call));
       answer.put("batches", controller.takeViews());
-      answer.put("wouldElect", Map.of("preferred", controller.wouldElect(ElectionType.PREFERRED), "unclean", controller.wouldElect(ElectionType.UNCLEAN)));
+      answer.put(
+          "wouldElect",
+          Map.of(
+              "preferred",
+              controller.wouldElect(ElectionType.PREFERRED),
+              "unclean",
+              controller.wouldElect(ElectionType.UNCLEAN)));
     }
     return answer;
   }
@@ -64,16 +96,24 @@ final class Cluster {
     int id = call.path("from").asInt();
     switch (op) {
       case "begin" -> {}
-      case "register" -> processOf(id).epoch = controller.register(id, processOf(id).cleanShutdownEpoch);
-      case "heartbeat" -> controller.heartbeat(id, processOf(id).epoch, processOf(id).publisher.offset, call.get("wantShutDown").asBoolean());
+      case "register" ->
+          processOf(id).epoch = controller.register(id, processOf(id).cleanShutdownEpoch);
+      case "heartbeat" ->
+          controller.heartbeat(
+              id,
+              processOf(id).epoch,
+              processOf(id).publisher.offset,
+              call.get("wantShutDown").asBoolean());
       case "fence" -> controller.fence(id);
       case "alter-partition" -> {
         return exchange(call, AlterPartitionExchange.class).arriveAt(controller).name();
       }
       case "elect" -> controller.elect(ElectionType.valueOf(call.get("type").asText()));
       case "election-scan" -> controller.scanForUncleanElections();
-      case "reassign" -> controller.reassign(List.of(Calls.convert(call.get("replicas"), Integer[].class)));
-      case "alter-config" -> controller.alterConfig(call.get("key").asText(), call.get("value").asText());
+      case "reassign" ->
+          controller.reassign(List.of(Calls.convert(call.get("replicas"), Integer[].class)));
+      case "alter-config" ->
+          controller.alterConfig(call.get("key").asText(), call.get("value").asText());
       case "fail-over" -> controller.failOver();
       default -> throw new IllegalArgumentException("the controller has no call " + op);
     }
@@ -106,7 +146,7 @@ final class Cluster {
     int limit = call.path("limit").asInt(Integer.MAX_VALUE);
     long offset = call.path("offset").asLong();
     switch (op) {
-      case "send-fetch" -> broker.fetcher().map(SteppedFetcher::nextFetch).ifPresent(exchanges::add);
+      case "fetch-lost" -> {}
       case "fetch" -> {
         return exchange(call, FetchExchange.class).arriveAt(broker, limit);
       }
@@ -119,7 +159,8 @@ final class Cluster {
         broker.partition().get().maybeShrinkIsr();
       }
       case "grace-end" -> broker.runOutLagTimer(call.get("follower").asInt());
-      case "alter-partition-response" -> exchange(call, AlterPartitionExchange.class).deliverResponse();
+      case "alter-partition-response" ->
+          exchange(call, AlterPartitionExchange.class).deliverResponse();
       case "produce" -> {
         return broker.writes.produce(Calls.convert(call.get("request"), Writes.Request.class));
       }
@@ -129,8 +170,14 @@ final class Cluster {
         return Reads.consume(broker, offset, call.get("committedOnly").asBoolean());
       }
       case "list-offsets" -> {
-        var listed = Reads.listOffset(broker, ListOffsetsRequest.CONSUMER_REPLICA_ID, -1, ListOffsetsRequest.LATEST_TIMESTAMP);
-        return Map.of("error", Errors.forCode(listed.errorCode()).name(), "offset", listed.offset());
+        var listed =
+            Reads.listOffset(
+                broker,
+                ListOffsetsRequest.CONSUMER_REPLICA_ID,
+                -1,
+                ListOffsetsRequest.LATEST_TIMESTAMP);
+        return Map.of(
+            "error", Errors.forCode(listed.errorCode()).name(), "offset", listed.offset());
       }
       case "delete-records" -> {
         return Deletion.deleteRecords(broker, offset).name();
@@ -144,6 +191,15 @@ final class Cluster {
       default -> throw new IllegalArgumentException("a broker has no call " + op);
     }
     return null;
+  }
+
+  /** `awaited` has a bit for each leader that owes this broker an answer. */
+  private void sendFetch(Broker broker, int awaited) {
+    broker
+        .fetcher()
+        .filter(fetcher -> (awaited >> fetcher.leaderId() & 1) == 0)
+        .map(SteppedFetcher::nextFetch)
+        .ifPresent(exchanges::add);
   }
 
   private Broker processOf(int id) {

@@ -9,8 +9,11 @@ import org.apache.kafka.server.common.NodeToControllerChannelManager;
 /** A leader's connection to the controller. It only keeps what is sent. */
 record ControllerChannel(Consumer<Exchange> outbox) implements NodeToControllerChannelManager {
   @Override
-  public void sendRequest(AbstractRequest.Builder<? extends AbstractRequest> request, ControllerRequestCompletionHandler handler) {
-    outbox.accept(new AlterPartitionExchange((AlterPartitionRequestData) request.build().data(), handler));
+  public void sendRequest(
+      AbstractRequest.Builder<? extends AbstractRequest> request,
+      ControllerRequestCompletionHandler handler) {
+    outbox.accept(
+        new AlterPartitionExchange((AlterPartitionRequestData) request.build().data(), handler));
   }
 
   @Override

@@ -15,7 +15,10 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.timeline.SnapshotRegistry;
 
-/** One voter's state: the managers that QuorumController holds. Their builders are private to this package. */
+/**
+ * One voter's state: the managers that QuorumController holds. Their builders are private to this
+ * package.
+ */
 final class ControllerManagers {
   static final String CLUSTER_ID = "embedded";
 
@@ -29,15 +32,36 @@ final class ControllerManagers {
 
   ControllerManagers(Time time) {
     var registry = new SnapshotRegistry(Release.logContext());
-    var supported = new QuorumFeatures(0, QuorumFeatures.defaultSupportedFeatureMap(false), List.of(0));
-    features = new FeatureControlManager.Builder().setSnapshotRegistry(registry).setQuorumFeatures(supported).build();
-    cluster = new ClusterControlManager.Builder().setClusterId(CLUSTER_ID).setTime(time).setSessionTimeoutNs(SESSION_NS)
-        .setSnapshotRegistry(registry).setFeatureControlManager(features)
-        .setBrokerShutdownHandler((id, clean, records) -> replication().handleBrokerShutdown(id, clean, records)).build();
-    configs = new ConfigurationControlManager.Builder().setSnapshotRegistry(registry).setFeatureControl(features)
-        .setKafkaConfigSchema(KafkaRaftServer.configSchema()).build();
-    replication = new ReplicationControlManager.Builder().setSnapshotRegistry(registry).setConfigurationControl(configs)
-        .setClusterControl(cluster).setFeatureControl(features).build();
+    var supported =
+        new QuorumFeatures(0, QuorumFeatures.defaultSupportedFeatureMap(false), List.of(0));
+    features =
+        new FeatureControlManager.Builder()
+            .setSnapshotRegistry(registry)
+            .setQuorumFeatures(supported)
+            .build();
+    cluster =
+        new ClusterControlManager.Builder()
+            .setClusterId(CLUSTER_ID)
+            .setTime(time)
+            .setSessionTimeoutNs(SESSION_NS)
+            .setSnapshotRegistry(registry)
+            .setFeatureControlManager(features)
+            .setBrokerShutdownHandler(
+                (id, clean, records) -> replication().handleBrokerShutdown(id, clean, records))
+            .build();
+    configs =
+        new ConfigurationControlManager.Builder()
+            .setSnapshotRegistry(registry)
+            .setFeatureControl(features)
+            .setKafkaConfigSchema(KafkaRaftServer.configSchema())
+            .build();
+    replication =
+        new ReplicationControlManager.Builder()
+            .setSnapshotRegistry(registry)
+            .setConfigurationControl(configs)
+            .setClusterControl(cluster)
+            .setFeatureControl(features)
+            .build();
   }
 
   private ReplicationControlManager replication() {

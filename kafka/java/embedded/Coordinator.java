@@ -6,7 +6,10 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.server.transaction.AddPartitionsToTxnManager;
 
-/** Stands in for the transaction coordinator: the caller says whether a write's transaction is ongoing. */
+/**
+ * Stands in for the transaction coordinator: the caller says whether a write's transaction is
+ * ongoing.
+ */
 final class Coordinator extends AddPartitionsToTxnManager {
   boolean ongoing;
 
@@ -15,7 +18,13 @@ final class Coordinator extends AddPartitionsToTxnManager {
   }
 
   @Override
-  public void addOrVerifyTransaction(String id, long producer, short epoch, Collection<TopicPartition> partitions, AppendCallback callback, TransactionSupportedOperation operation) {
+  public void addOrVerifyTransaction(
+      String id,
+      long producer,
+      short epoch,
+      Collection<TopicPartition> partitions,
+      AppendCallback callback,
+      TransactionSupportedOperation operation) {
     callback.complete(ongoing ? Map.of() : Map.of(Broker.PARTITION, Errors.INVALID_TXN_STATE));
   }
 

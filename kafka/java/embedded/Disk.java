@@ -17,7 +17,11 @@ import org.apache.kafka.storage.internals.log.LogFileUtils;
 /** One broker's log directory, and what faults do to it. */
 final class Disk {
   /** `segments` has each one's first offset. A checkpoint that lacks the partition counts as 0. */
-  record View(List<Long> segments, List<RecordBatches.Stored> records, long hwCheckpoint, long logStartCheckpoint) {}
+  record View(
+      List<Long> segments,
+      List<RecordBatches.Stored> records,
+      long hwCheckpoint,
+      long logStartCheckpoint) {}
 
   final Path directory;
 
@@ -35,7 +39,11 @@ final class Disk {
       bases.add(LogFileUtils.offsetFromFile(segment.toFile()));
       records.addAll(RecordBatches.list(batchesOf(segment)));
     }
-    return new View(bases, records, checkpoint("replication-offset-checkpoint"), checkpoint("log-start-offset-checkpoint"));
+    return new View(
+        bases,
+        records,
+        checkpoint("replication-offset-checkpoint"),
+        checkpoint("log-start-offset-checkpoint"));
   }
 
   /** Keeps the files as they stand, whatever `shutdown` writes while it releases them. */
@@ -49,7 +57,10 @@ final class Disk {
     Files.move(copy, directory);
   }
 
-  /** Kafka's recovery point becomes what is truly on the disk, as if its checkpoint had just been written. */
+  /**
+   * Kafka's recovery point becomes what is truly on the disk, as if its checkpoint had just been
+   * written.
+   */
   void checkpointRecoveryPoint() throws IOException {
     if (segments().isEmpty()) return;
     checkpointFile("recovery-point-offset-checkpoint").write(Map.of(Broker.PARTITION, flushed));
@@ -84,7 +95,10 @@ final class Disk {
     var folder = directory.resolve(Broker.PARTITION.toString());
     if (!Files.exists(folder)) return List.of();
     try (var files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(LogFileUtils.LOG_FILE_SUFFIX)).sorted().toList();
+      return files
+          .filter(file -> file.toString().endsWith(LogFileUtils.LOG_FILE_SUFFIX))
+          .sorted()
+          .toList();
     }
   }
 
@@ -93,7 +107,9 @@ final class Disk {
   }
 
   private long checkpoint(String name) throws IOException {
-    return Files.exists(directory.resolve(name)) ? checkpointFile(name).read().getOrDefault(Broker.PARTITION, 0L) : 0;
+    return Files.exists(directory.resolve(name))
+        ? checkpointFile(name).read().getOrDefault(Broker.PARTITION, 0L)
+        : 0;
   }
 
   private OffsetCheckpointFile checkpointFile(String name) throws IOException {

@@ -7,7 +7,10 @@ import kafka.server.KafkaRequestHandler;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 
-/** Hosts one cluster of Kafka's classes after another, on one thread, in the folder that its argument names. */
+/**
+ * Hosts one cluster of Kafka's classes after another, on one thread, in the folder that its
+ * argument names.
+ */
 public final class Embedded {
   private final Path root;
   private Warnings warnings;
@@ -20,11 +23,14 @@ public final class Embedded {
   public static void main(String[] args) throws IOException {
     var embedded = new Embedded(Path.of(args[0]));
     // Standard output would also carry whatever the JVM or an agent prints.
-    var calls = new Calls(embedded::carryOut, new FileOutputStream(embedded.root.resolve("answers").toFile()));
+    var calls =
+        new Calls(
+            embedded::carryOut, new FileOutputStream(embedded.root.resolve("answers").toFile()));
     embedded.warnings = new Warnings();
     // Registering each run's gauges with JMX would take longer than the run.
     KafkaYammerMetrics.INSTANCE.configure(Map.of("metrics.jmx.exclude", ".*"));
-    // Kafka's own switch for calling ReplicaManager from a thread that is not one of its request handlers.
+    // Kafka's own switch for calling ReplicaManager from a thread that is not one of its request
+    // handlers.
     KafkaRequestHandler.setBypassThreadCheck(true);
     calls.listenInTurn();
     Utils.delete(embedded.root.toFile());

@@ -25,7 +25,10 @@ import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.server.common.ApiMessageAndVersion;
 
-/** Does what QuorumController does, with no thread: asks a manager for records, replays them and appends them. */
+/**
+ * Does what QuorumController does, with no thread: asks a manager for records, replays them and
+ * appends them.
+ */
 public final class EmbeddedController {
   public static final TopicIdPartition PARTITION = new TopicIdPartition(new Uuid(1, 1), 0, "t");
 
@@ -36,7 +39,8 @@ public final class EmbeddedController {
   private boolean hasTopic;
 
   /** Every broker is registered and unfenced, and broker 1 leads. */
-  public EmbeddedController(Time time, int brokers, int replicationFactor, boolean elr, Map<String, String> configs) {
+  public EmbeddedController(
+      Time time, int brokers, int replicationFactor, boolean elr, Map<String, String> configs) {
     this.time = time;
     failOver();
     append(FirstRecords.features(elr));
@@ -55,29 +59,67 @@ public final class EmbeddedController {
   /** The next active controller knows the log, and nothing of sessions. */
   public void failOver() {
     active = new ControllerManagers(time);
-    for (int offset = 0; offset < log.records.size(); offset++) active.replay(log.records.get(offset).message(), offset);
+    for (int offset = 0; offset < log.records.size(); offset++)
+      active.replay(log.records.get(offset).message(), offset);
     active.cluster.activate();
   }
 
-  /** Returns the new broker epoch. Kafka takes the log's end for it; counting from 1 keeps the same order. */
+  /**
+   * Returns the new broker epoch. Kafka takes the log's end for it; counting from 1 keeps the same
+   * order.
+   */
   public long register(int id, long cleanShutdownEpoch) {
     var previous = active.cluster.registration(id);
     // A new process is refused, and tries again, until its predecessor's session has run out.
     if (previous != null) endSession(id);
     long epoch = previous == null ? 1 : previous.epoch() + 1;
-    var request = new BrokerRegistrationRequestData().setBrokerId(id).setClusterId(ControllerManagers.CLUSTER_ID)
-        .setIncarnationId(new Uuid(id, epoch)).setPreviousBrokerEpoch(cleanShutdownEpoch).setLogDirs(List.of(FirstRecords.directoryOf(id)));
-    request.listeners().add(new BrokerRegistrationRequestData.Listener().setName("PLAINTEXT").setHost("broker.invalid").setPort(id));
-    QuorumFeatures.defaultSupportedFeatureMap(false).forEach((name, range) -> request.features().add(
-        new BrokerRegistrationRequestData.Feature().setName(name).setMinSupportedVersion(range.min()).setMaxSupportedVersion(range.max())));
-    return commit(active.cluster.registerBroker(request, epoch, active.features.finalizedFeatures(Long.MAX_VALUE), true)).epoch();
+    var request =
+        new BrokerRegistrationRequestData()
+            .setBrokerId(id)
+            .setClusterId(ControllerManagers.CLUSTER_ID)
+            .setIncarnationId(new Uuid(id, epoch))
+            .setPreviousBrokerEpoch(cleanShutdownEpoch)
+            .setLogDirs(List.of(FirstRecords.directoryOf(id)));
+    request
+        .listeners()
+        .add(
+            new BrokerRegistrationRequestData.Listener()
+                .setName("PLAINTEXT")
+                .setHost("broker.invalid")
+                .setPort(id));
+    QuorumFeatures.defaultSupportedFeatureMap(false)
+        .forEach(
+            (name, range) ->
+                request
+                    .features()
+                    .add(
+                        new BrokerRegistrationRequestData.Feature()
+                            .setName(name)
+                            .setMinSupportedVersion(range.min())
+                            .setMaxSupportedVersion(range.max())));
+    return commit(
+            active.cluster.registerBroker(
+                request, epoch, active.features.finalizedFeatures(Long.MAX_VALUE), true))
+        .epoch();
   }
 
   public void heartbeat(int id, long epoch, long metadataOffset, boolean wantShutDown) {
     active.cluster.trackBrokerHeartbeat(id, epoch);
-    var request = new BrokerHeartbeatRequestData().setBrokerId(id).setBrokerEpoch(epoch).setCurrentMetadataOffset(metadataOffset).setWantShutDown(wantShutDown);
-    var reply = commit(active.replication.processBrokerHeartbeat(request, active.cluster.registerBrokerRecordOffset(id).getAsLong()));
-    if (reply.inControlledShutdown()) active.cluster.heartbeatManager().maybeUpdateControlledShutdownOffset(id, log.records.size() - 1);
+    var request =
+        new BrokerHeartbeatRequestData()
+            .setBrokerId(id)
+            .setBrokerEpoch(epoch)
+            .setCurrentMetadataOffset(metadataOffset)
+            .setWantShutDown(wantShutDown);
+    var reply =
+        commit(
+            active.replication.processBrokerHeartbeat(
+                request, active.cluster.registerBrokerRecordOffset(id).getAsLong()));
+    if (reply.inControlledShutdown())
+      active
+          .cluster
+          .heartbeatManager()
+          .maybeUpdateControlledShutdownOffset(id, log.records.size() - 1);
   }
 
   /** Lets the broker's session run out, unless it is fenced already. */
@@ -88,8 +130,10 @@ public final class EmbeddedController {
   }
 
   public AlterPartitionResponseData alterPartition(AlterPartitionRequestData request) {
-    var header = new RequestHeaderData().setRequestApiVersion(ApiKeys.ALTER_PARTITION.latestVersion());
-    var context = new ControllerRequestContext(header, KafkaPrincipal.ANONYMOUS, OptionalLong.empty());
+    var header =
+        new RequestHeaderData().setRequestApiVersion(ApiKeys.ALTER_PARTITION.latestVersion());
+    var context =
+        new ControllerRequestContext(header, KafkaPrincipal.ANONYMOUS, OptionalLong.empty());
     try {
       return commit(active.replication.alterPartition(context, request));
     } catch (ApiException refusal) {
@@ -110,8 +154,13 @@ public final class EmbeddedController {
   }
 
   public void reassign(List<Integer> replicas) {
-    var topic = new ReassignableTopic().setName(PARTITION.topic()).setPartitions(List.of(new ReassignablePartition().setReplicas(replicas)));
-    commit(active.replication.alterPartitionReassignments(new AlterPartitionReassignmentsRequestData().setTopics(List.of(topic))));
+    var topic =
+        new ReassignableTopic()
+            .setName(PARTITION.topic())
+            .setPartitions(List.of(new ReassignablePartition().setReplicas(replicas)));
+    commit(
+        active.replication.alterPartitionReassignments(
+            new AlterPartitionReassignmentsRequestData().setTopics(List.of(topic))));
   }
 
   public void alterConfig(String key, String value) {
@@ -121,11 +170,18 @@ public final class EmbeddedController {
 
   private ControllerResult<?> planElection(ElectionType type) {
     var request = new ElectLeadersRequestData().setElectionType(type.value);
-    request.topicPartitions().add(new ElectLeadersRequestData.TopicPartitions().setTopic(PARTITION.topic()).setPartitions(List.of(0)));
+    request
+        .topicPartitions()
+        .add(
+            new ElectLeadersRequestData.TopicPartitions()
+                .setTopic(PARTITION.topic())
+                .setPartitions(List.of(0)));
     return active.replication.electLeaders(request);
   }
 
-  /** Moving the clock would end every session, so this one's last heartbeat is moved back instead. */
+  /**
+   * Moving the clock would end every session, so this one's last heartbeat is moved back instead.
+   */
   private void endSession(int id) {
     var session = new BrokerIdAndEpoch(id, active.cluster.registration(id).epoch());
     active.cluster.heartbeatManager().tracker().updateContactTime(session, 0);

@@ -23,7 +23,10 @@ import org.apache.kafka.server.storage.log.FetchIsolation;
 import org.apache.kafka.server.storage.log.FetchParams;
 import org.apache.kafka.server.storage.log.FetchPartitionData;
 
-/** A follower's fetch, and the part of KafkaApis that serves it. Every fetch is a full one, with no session. */
+/**
+ * A follower's fetch, and the part of KafkaApis that serves it. Every fetch is a full one, with no
+ * session.
+ */
 final class FetchExchange implements Exchange {
   final SteppedFetcher fetcher;
   final Map<TopicPartition, FetchRequest.PartitionData> partitions;
@@ -35,23 +38,53 @@ final class FetchExchange implements Exchange {
   private FetchPartitionData read;
   private FetchResponseData.PartitionData response;
 
-  FetchExchange(SteppedFetcher fetcher, Map<TopicPartition, FetchRequest.PartitionData> partitions, FetchRequest.Builder builder) {
+  FetchExchange(
+      SteppedFetcher fetcher,
+      Map<TopicPartition, FetchRequest.PartitionData> partitions,
+      FetchRequest.Builder builder) {
     this.fetcher = fetcher;
     this.partitions = partitions;
     this.builder = builder;
     request = builder.build();
-    wanted = request.fetchData(Map.of(EmbeddedController.PARTITION.topicId(), Broker.PARTITION.topic())).get(EmbeddedController.PARTITION);
+    wanted =
+        request
+            .fetchData(Map.of(EmbeddedController.PARTITION.topicId(), Broker.PARTITION.topic()))
+            .get(EmbeddedController.PARTITION);
   }
 
   @Override
   public Map<String, Object> describe() {
-    return Map.of("kind", "fetch", "leader", fetcher.leaderId(), "brokerEpoch", request.replicaEpoch(), "leaderEpoch", wanted.currentLeaderEpoch.get(),
-        "offset", wanted.fetchOffset, "logStart", wanted.logStartOffset, "lastFetchedEpoch", wanted.lastFetchedEpoch.orElse(-1));
+    return Map.of(
+        "kind",
+        "fetch",
+        "leader",
+        fetcher.leaderId(),
+        "brokerEpoch",
+        request.replicaEpoch(),
+        "leaderEpoch",
+        wanted.currentLeaderEpoch.get(),
+        "offset",
+        wanted.fetchOffset,
+        "logStart",
+        wanted.logStartOffset,
+        "lastFetchedEpoch",
+        wanted.lastFetchedEpoch.orElse(-1));
   }
 
-  /** Returns the answer, with at most `limit` records unless a batch has more, or null if the fetch is parked. */
+  /**
+   * Returns the answer, with at most `limit` records unless a batch has more, or null if the fetch
+   * is parked.
+   */
   Map<String, Object> arriveAt(Broker leader, int limit) {
-    var params = new FetchParams(request.replicaId(), request.replicaEpoch(), request.maxWait(), request.minBytes(), request.maxBytes(), FetchIsolation.LOG_END, Optional.empty());
+    var params =
+        new FetchParams(
+            request.replicaId(),
+            request.replicaEpoch(),
+            request.maxWait(),
+            request.minBytes(),
+            request.maxBytes(),
+            FetchIsolation.LOG_END,
+            Optional.empty());
     Reads.fetch(leader, params, wanted, data -> read = data);
     parked = Purgatories.FETCH.take();
     return parked == null || parked.tryComplete() ? respond(leader, limit) : null;
@@ -69,11 +102,17 @@ final class FetchExchange implements Exchange {
   private AbstractResponse responseBody(AbstractRequest asked) {
     if (asked instanceof ListOffsetsRequest list) {
       var answer = offsets.get(list.topics().get(0).partitions().get(0).timestamp());
-      var topic = new ListOffsetsTopicResponse().setName(Broker.PARTITION.topic()).setPartitions(List.of(answer));
+      var topic =
+          new ListOffsetsTopicResponse()
+              .setName(Broker.PARTITION.topic())
+              .setPartitions(List.of(answer));
       return new ListOffsetsResponse(new ListOffsetsResponseData().setTopics(List.of(topic)));
     }
-    if (!(asked instanceof FetchRequest)) throw new IllegalStateException("nobody answers " + asked.apiKey());
-    var byPartition = new LinkedHashMap<TopicIdPartition, FetchResponseData.PartitionData>(Map.of(EmbeddedController.PARTITION, response));
+    if (!(asked instanceof FetchRequest))
+      throw new IllegalStateException("nobody answers " + asked.apiKey());
+    var byPartition =
+        new LinkedHashMap<TopicIdPartition, FetchResponseData.PartitionData>(
+            Map.of(EmbeddedController.PARTITION, response));
     return FetchResponse.of(Errors.NONE, 0, 0, byPartition, List.of());
   }
 
@@ -83,19 +122,49 @@ final class FetchExchange implements Exchange {
 
   private Map<String, Object> respond(Broker leader, int limit) {
     var records = RecordBatches.copyBefore(read.records, wanted.fetchOffset + limit);
-    response = new FetchResponseData.PartitionData().setErrorCode(read.error.code()).setHighWatermark(read.highWatermark).setLogStartOffset(read.logStartOffset).setRecords(records);
+    response =
+        new FetchResponseData.PartitionData()
+            .setErrorCode(read.error.code())
+            .setHighWatermark(read.highWatermark)
+            .setLogStartOffset(read.logStartOffset)
+            .setRecords(records);
     read.divergingEpoch.ifPresent(response::setDivergingEpoch);
     if (read.error == Errors.OFFSET_OUT_OF_RANGE)
-      return Map.of("kind", "out-of-range", "leo", listAhead(leader, ListOffsetsRequest.LATEST_TIMESTAMP), "logStart", listAhead(leader, ListOffsetsRequest.EARLIEST_TIMESTAMP));
+      return Map.of(
+          "kind",
+          "out-of-range",
+          "leo",
+          listAhead(leader, ListOffsetsRequest.LATEST_TIMESTAMP),
+          "logStart",
+          listAhead(leader, ListOffsetsRequest.EARLIEST_TIMESTAMP));
     if (read.error != Errors.NONE) return Map.of("kind", "error", "error", read.error.name());
     if (read.divergingEpoch.isPresent())
-      return Map.of("kind", "epoch-end", "epoch", response.divergingEpoch().epoch(), "endOffset", response.divergingEpoch().endOffset());
-    return Map.of("kind", "records", "records", RecordBatches.list(records), "hw", read.highWatermark, "logStart", read.logStartOffset);
+      return Map.of(
+          "kind",
+          "epoch-end",
+          "epoch",
+          response.divergingEpoch().epoch(),
+          "endOffset",
+          response.divergingEpoch().endOffset());
+    return Map.of(
+        "kind",
+        "records",
+        "records",
+        RecordBatches.list(records),
+        "hw",
+        read.highWatermark,
+        "logStart",
+        read.logStartOffset);
   }
 
-  /** The follower will ask this next, while it holds a lock, so the answer has to travel with the fetch's. */
+  /**
+   * The follower will ask this next, while it holds a lock, so the answer has to travel with the
+   * fetch's.
+   */
   private long listAhead(Broker leader, long timestamp) {
-    offsets.put(timestamp, Reads.listOffset(leader, request.replicaId(), wanted.currentLeaderEpoch.get(), timestamp));
+    offsets.put(
+        timestamp,
+        Reads.listOffset(leader, request.replicaId(), wanted.currentLeaderEpoch.get(), timestamp));
     return offsets.get(timestamp).offset();
   }
 }

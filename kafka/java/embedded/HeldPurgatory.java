@@ -5,8 +5,9 @@ import org.apache.kafka.server.purgatory.DelayedOperationPurgatory;
 import org.apache.kafka.server.util.timer.SystemTimer;
 
 /**
- * Hands each waiting request over, so that completing it is an event of its own. A real broker completes it after
- * releasing the partition's lock, and so anything can happen in between there too.
+ * Hands each waiting request over, so that completing it is an event of its own. A real broker
+ * completes it after releasing the partition's lock, and so anything can happen in between there
+ * too.
  */
 final class HeldPurgatory<T extends DelayedOperation> extends DelayedOperationPurgatory<T> {
   private T newest;

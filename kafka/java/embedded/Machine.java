@@ -51,21 +51,27 @@ final class Machine {
     disk.wipe();
   }
 
-  /** Adds its state to an answer. Reading files is slow, so a call that can only move the log's offsets says so. */
+  /**
+   * Adds its state to an answer. Reading files is slow, so a call that can only move the log's
+   * offsets says so.
+   */
   void report(Map<String, Object> answer, boolean onlyMovesOffsets) throws Exception {
     List<Long> offsets = null;
     if (process != null) {
       process.finishCall();
       answer.put("answers", process.writes.takeAnswers());
       answer.put("loaded", process.publisher.offset >= 0);
-      process.partition().ifPresent(partition -> answer.put("replica", BrokerView.of(process, partition)));
+      process
+          .partition()
+          .ifPresent(partition -> answer.put("replica", BrokerView.of(process, partition)));
       var log = process.log().orElse(null);
       if (log != null) offsets = List.of(log.logStartOffset(), log.logEndOffset());
       // A log that starts over at a higher offset has nothing before it to flush.
       if (log != null) log.flushUptoOffsetExclusive(log.logStartOffset());
       if (process.publisher.offset >= 0) disk.flushed = log == null ? 0 : log.recoveryPoint();
     }
-    if (!onlyMovesOffsets || offsets == null || !offsets.equals(lastRead)) answer.put("disk", disk.read());
+    if (!onlyMovesOffsets || offsets == null || !offsets.equals(lastRead))
+      answer.put("disk", disk.read());
     answer.put("flushed", disk.flushed);
     lastRead = offsets;
   }

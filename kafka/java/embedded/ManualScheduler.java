@@ -6,7 +6,10 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.server.util.Scheduler;
 
-/** Keeps Kafka's one-off background tasks until the call ends. Periodic ones never run: events do their work. */
+/**
+ * Keeps Kafka's one-off background tasks until the call ends. Periodic ones never run: events do
+ * their work.
+ */
 final class ManualScheduler implements Scheduler {
   private static final class Task extends FutureTask<Void> implements ScheduledFuture<Void> {
     Task(Runnable work) {
@@ -27,7 +30,8 @@ final class ManualScheduler implements Scheduler {
   private final List<Task> due = new ArrayList<>();
 
   @Override
-  public synchronized ScheduledFuture<?> schedule(String name, Runnable work, long delayMs, long periodMs) {
+  public synchronized ScheduledFuture<?> schedule(
+      String name, Runnable work, long delayMs, long periodMs) {
     var task = new Task(work);
     if (periodMs < 0) due.add(task);
     return task;

@@ -12,8 +12,8 @@ import org.apache.kafka.server.common.ApiMessageAndVersion;
 /** Stands in for Raft: a list of batches, each committed as it is written. */
 public final class MetadataLog {
   /**
-   * A broker that leads nothing may stop at once, with no controlled shutdown. Real ones lead other partitions, so each
-   * has one of this topic. Only the controller hears of it.
+   * A broker that leads nothing may stop at once, with no controlled shutdown. Real ones lead other
+   * partitions, so each has one of this topic. Only the controller hears of it.
    */
   static final Uuid OTHER_TOPIC = new Uuid(1, 2);
 

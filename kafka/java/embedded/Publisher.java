@@ -1,4 +1,3 @@
-import scala.collection.immutable.Map.Map1;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import kafka.server.ConfigHandler;
@@ -14,13 +13,18 @@ import org.apache.kafka.metadata.SupportedConfigChecker;
 import org.apache.kafka.raft.LeaderAndEpoch;
 import org.apache.kafka.server.config.ConfigType;
 import org.apache.kafka.server.fault.FaultHandler;
+import scala.collection.immutable.Map.Map1;
 
-/** Feeds Kafka's batch loader, and hands what it builds to the broker in the order that BrokerMetadataPublisher keeps. */
+/**
+ * Feeds Kafka's batch loader, and hands what it builds to the broker in the order that
+ * BrokerMetadataPublisher keeps.
+ */
 final class Publisher {
   private static final LeaderAndEpoch CONTROLLER = new LeaderAndEpoch(OptionalInt.of(0), 1);
-  private static final FaultHandler FAULTS = (message, cause) -> {
-    throw new IllegalStateException(message, cause);
-  };
+  private static final FaultHandler FAULTS =
+      (message, cause) -> {
+        throw new IllegalStateException(message, cause);
+      };
 
   private final ReplicaManager replicas;
   private final Consumer<MetadataImage> cache;
@@ -34,9 +38,17 @@ final class Publisher {
   Publisher(Broker broker, Consumer<MetadataImage> cache) {
     this.cache = cache;
     replicas = broker.replicas;
-    loader = new MetadataBatchLoader(Release.logContext(), broker.time, FAULTS, (delta, image, manifest) -> publish(delta, image), SupportedConfigChecker.TRUE);
+    loader =
+        new MetadataBatchLoader(
+            Release.logContext(),
+            broker.time,
+            FAULTS,
+            (delta, image, manifest) -> publish(delta, image),
+            SupportedConfigChecker.TRUE);
     ConfigHandler topics = new TopicConfigHandler(replicas, replicas.config(), SharedParts.QUOTAS);
-    configs = new DynamicConfigPublisher(replicas.config(), FAULTS, new Map1<>(ConfigType.TOPIC, topics), "broker");
+    configs =
+        new DynamicConfigPublisher(
+            replicas.config(), FAULTS, new Map1<>(ConfigType.TOPIC, topics), "broker");
   }
 
   /** Reads the log's first `batches`, less those already read, as one commit. */
@@ -51,8 +63,10 @@ final class Publisher {
     cache.accept(image);
     if (first) loadLogs(image);
     if (delta.topicsDelta() != null) replicas.applyDelta(delta.topicsDelta(), image);
-    // A log that was set aside as stray stays in this checkpoint until it is next written, which is taken to be now.
-    if (first && replicas.onlinePartition(Broker.PARTITION).isEmpty()) replicas.logManager().checkpointLogStartOffsets();
+    // A log that was set aside as stray stays in this checkpoint until it is next written, which is
+    // taken to be now.
+    if (first && replicas.onlinePartition(Broker.PARTITION).isEmpty())
+      replicas.logManager().checkpointLogStartOffsets();
     configs.onMetadataUpdate(delta, image);
   }
 

@@ -9,7 +9,10 @@ import org.apache.kafka.controller.Release;
 import org.apache.kafka.server.network.BrokerEndPoint;
 import org.apache.kafka.server.quota.*;
 
-/** Kafka's fetcher, never started. Its loop is cut in two, where it would block for the leader's answer. */
+/**
+ * Kafka's fetcher, never started. Its loop is cut in two, where it would block for the leader's
+ * answer.
+ */
 final class SteppedFetcher extends ReplicaFetcherThread {
   private static final class Connection implements BlockingSend {
     private final BrokerEndPoint leader;
@@ -39,15 +42,29 @@ final class SteppedFetcher extends ReplicaFetcherThread {
   private final Connection connection;
   private FetchExchange built;
 
-  static SteppedFetcher create(ReplicaManager replicas, FailedPartitions failed, ReplicaQuota quota, BrokerEndPoint leader) {
+  static SteppedFetcher create(
+      ReplicaManager replicas, FailedPartitions failed, ReplicaQuota quota, BrokerEndPoint leader) {
     return new SteppedFetcher(replicas, failed, quota, new Connection(leader));
   }
 
-  private SteppedFetcher(ReplicaManager replicas, FailedPartitions failed, ReplicaQuota quota, Connection connection) {
-    super("fetcher-" + replicas.config().brokerId(),
-        new RemoteLeaderEndPoint("", connection, new FetchSessionHandler(Release.logContext(), connection.leader.id()),
-            replicas.config(), replicas, quota, () -> replicas.metadataCache().metadataVersion(), replicas.brokerEpochSupplier()),
-        replicas.config(), failed, replicas, quota, "");
+  private SteppedFetcher(
+      ReplicaManager replicas, FailedPartitions failed, ReplicaQuota quota, Connection connection) {
+    super(
+        "fetcher-" + replicas.config().brokerId(),
+        new RemoteLeaderEndPoint(
+            "",
+            connection,
+            new FetchSessionHandler(Release.logContext(), connection.leader.id()),
+            replicas.config(),
+            replicas,
+            quota,
+            () -> replicas.metadataCache().metadataVersion(),
+            replicas.brokerEpochSupplier()),
+        replicas.config(),
+        failed,
+        replicas,
+        quota,
+        "");
     this.connection = connection;
   }
 
@@ -63,7 +80,8 @@ final class SteppedFetcher extends ReplicaFetcherThread {
   }
 
   @Override
-  public void processFetchRequest(Map<TopicPartition, FetchRequest.PartitionData> partitions, FetchRequest.Builder request) {
+  public void processFetchRequest(
+      Map<TopicPartition, FetchRequest.PartitionData> partitions, FetchRequest.Builder request) {
     built = new FetchExchange(this, partitions, request);
   }
 

@@ -4,30 +4,37 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
-/** Kafka catches most exceptions and logs them, so a fault in this driver would pass for a network fault. */
+/**
+ * Kafka catches most exceptions and logs them, so a fault in this driver would pass for a network
+ * fault.
+ */
 final class Warnings {
   /** What Kafka warns of in the ordinary course of failovers and restarts. */
-  private static final Pattern ORDINARY = Pattern.compile(String.join("|",
-      "log\\.cleaner\\.enable",
-      "below high watermark",
-      "Non-monotonic update of high watermark",
-      "marked as failed$",
-      "Reset fetch offset",
-      "Truncate fully and reset fetch offset",
-      "below any replica's tracked epochs",
-      "caused truncation of conflicting entries",
-      "Deleting all segments because logEndOffset",
-      "marked (as )?stray|Loaded stray log",
-      "This is ok if the topic/partition is being deleted",
-      "FileNotFoundException: \\S+leader-epoch-checkpoint",
-      "to exist, but it was missing",
-      // An index file is made only once it is needed, so there may be none to delete.
-      "Failed atomic move of \\S+index ",
-      "NoSuchFileException: \\S+index ",
-      // A refused write is logged with its exception, whose line must be one of these, and its stack.
-      "Error processing append operation",
-      "errors\\.(NotEnoughReplicas|OutOfOrderSequence|InvalidProducerEpoch)Exception",
-      "^\\s+at "));
+  private static final Pattern ORDINARY =
+      Pattern.compile(
+          String.join(
+              "|",
+              "log\\.cleaner\\.enable",
+              "below high watermark",
+              "Non-monotonic update of high watermark",
+              "marked as failed$",
+              "Reset fetch offset",
+              "Truncate fully and reset fetch offset",
+              "below any replica's tracked epochs",
+              "caused truncation of conflicting entries",
+              "Deleting all segments because logEndOffset",
+              "marked (as )?stray|Loaded stray log",
+              "This is ok if the topic/partition is being deleted",
+              "FileNotFoundException: \\S+leader-epoch-checkpoint",
+              "to exist, but it was missing",
+              // An index file is made only once it is needed, so there may be none to delete.
+              "Failed atomic move of \\S+index ",
+              "NoSuchFileException: \\S+index ",
+              // A refused write is logged with its exception, whose line must be one of these, and
+              // its stack.
+              "Error processing append operation",
+              "errors\\.(NotEnoughReplicas|OutOfOrderSequence|InvalidProducerEpoch)Exception",
+              "^\\s+at "));
 
   private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
 
@@ -37,14 +44,16 @@ final class Warnings {
     System.setErr(stream);
     System.setOut(stream);
     LoggerFactory.getLogger(Warnings.class).warn("listening");
-    if (!take().contains("listening")) throw new IllegalStateException("Kafka's warnings cannot be read");
+    if (!take().contains("listening"))
+      throw new IllegalStateException("Kafka's warnings cannot be read");
   }
 
   /** Throws the first unusual warning since the last call. */
   void check() {
     if (logged.size() == 0) return;
     var unusual = take().lines().filter(line -> !ORDINARY.matcher(line).find()).limit(2).toList();
-    if (!unusual.isEmpty()) throw new IllegalStateException("Kafka logged: " + String.join(" ", unusual));
+    if (!unusual.isEmpty())
+      throw new IllegalStateException("Kafka logged: " + String.join(" ", unusual));
   }
 
   private String take() {

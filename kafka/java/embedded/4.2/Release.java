@@ -32,7 +32,13 @@ public final class Release {
     return new KRaftMetadataCache(broker, () -> KRaftVersion.KRAFT_VERSION_0);
   }
 
-  public static LogManager logManager(KafkaConfig config, ConfigRepository configs, Scheduler scheduler, Time time, BrokerTopicStats stats, LogDirFailureChannel failures) {
+  public static LogManager logManager(
+      KafkaConfig config,
+      ConfigRepository configs,
+      Scheduler scheduler,
+      Time time,
+      BrokerTopicStats stats,
+      LogDirFailureChannel failures) {
     var offline = CollectionConverters.asScala(List.<String>of());
     return LogManager.apply(config, offline, configs, scheduler, time, stats, failures);
   }
@@ -40,10 +46,17 @@ public final class Release {
   public static void loadLogs(LogManager logs, MetadataImage image, int broker) throws Exception {
     logs.startup(
         CollectionConverters.asScala(image.topics().topicsByName().keySet()),
-        log -> org.apache.kafka.storage.internals.log.LogManager.isStrayKraftReplica(broker, image.topics(), log));
+        log ->
+            org.apache.kafka.storage.internals.log.LogManager.isStrayKraftReplica(
+                broker, image.topics(), log));
   }
 
-  public static AlterPartitionManager alterPartitionManager(NodeToControllerChannelManager channel, Scheduler scheduler, Time time, int broker, LongSupplier epoch) {
+  public static AlterPartitionManager alterPartitionManager(
+      NodeToControllerChannelManager channel,
+      Scheduler scheduler,
+      Time time,
+      int broker,
+      LongSupplier epoch) {
     return new DefaultAlterPartitionManager(channel, scheduler, time, broker, epoch::getAsLong);
   }
 
@@ -51,7 +64,10 @@ public final class Release {
     return responses.head()._2();
   }
 
-  static ControllerResult<ApiError> alterConfig(ConfigurationControlManager configs, ConfigResource topic, Map<String, Map.Entry<OpType, String>> changes) {
+  static ControllerResult<ApiError> alterConfig(
+      ConfigurationControlManager configs,
+      ConfigResource topic,
+      Map<String, Map.Entry<OpType, String>> changes) {
     return configs.incrementalAlterConfig(topic, changes, false);
   }
 }
