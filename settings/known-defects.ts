@@ -172,6 +172,17 @@ const CATALOGUE = {
     breaks: ["no-duplicates"],
     lowersRisk: "Keep delivery.timeout.ms longer than any outage, and leave retries unlimited.",
   },
+  "producer-forgotten": {
+    summary:
+      "A restart or a truncation makes a replica forget a producer's deleted batches, so as leader it writes the retry of one again.",
+    releases: "2.5 and later",
+    needs: ({ kafka }) => isSince(kafka, "2.5"),
+    ...UNFIXED,
+    evidence: "kafka-classes",
+    repair: "rebuild-keeps-producers",
+    breaks: ["no-duplicates", "txn-isolation", "lso-reaches-hw"],
+    lowersRisk: "Keep retention longer than delivery.timeout.ms, and do not delete up to the high watermark.",
+  },
   "resend-after-deletion": {
     summary:
       "A replica that began its log above a deletion knows only a producer's later batches, so as leader it refuses the retry of a deleted one, and the idempotent producer writes it again in a new epoch.",

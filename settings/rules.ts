@@ -86,6 +86,7 @@ export interface Rules {
   readonly deletedEpochsKept: boolean;
   readonly onlyLeaderRefuses: boolean;
   readonly lsoFromLog: boolean;
+  readonly rebuildKeepsProducers: boolean;
 }
 
 function selectRules(settings: Settings): Rules {
@@ -141,6 +142,8 @@ function selectRules(settings: Settings): Rules {
     deletedEpochsKept: on("deleted-epochs-kept"),
     onlyLeaderRefuses: on("only-leader-refuses"),
     lsoFromLog: on("lso-from-log"),
+    // Before KIP-360 a deletion had other effects on producer state, which are not modelled.
+    rebuildKeepsProducers: on("rebuild-keeps-producers") || !since("2.5"),
     pendingIsrKept: on("pending-isr-kept"),
     addedReplicaLeavesElr: on("added-replica-leaves-elr"),
     epochlessLogKept: on("epochless-log-kept"),

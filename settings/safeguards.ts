@@ -44,6 +44,7 @@ export const SAFEGUARD_SINCE = {
   "deleted-epochs-kept": null,
   "only-leader-refuses": null,
   "lso-from-log": null,
+  "rebuild-keeps-producers": null,
 } as const;
 
 export type Safeguard = keyof typeof SAFEGUARD_SINCE;

@@ -57,7 +57,7 @@ export const HELD_OUT: readonly Mutant[] = [
     [
       "followers-read-to-hw",
       "followers are served only up to the HW",
-      "offset + limit, leo(log)",
+      "offset + limit, endOfSegment(log, offset)",
       "offset + limit, log.hw",
     ],
     ["fetch-splits-batch", "a fetch may end inside a batch", "splitsBatch(log, end)", "false"],
@@ -130,13 +130,13 @@ export const HELD_OUT: readonly Mutant[] = [
     [
       "hw-saved-as-log-start",
       "the log start checkpoint saves the HW",
-      "log.logStartCheckpoint = log.logStart;",
-      "log.logStartCheckpoint = log.hw;",
+      "log.logStart > log.segments[0] || firstModel ? log.logStart : 0",
+      "log.hw",
     ],
     [
       "recovery-ignores-segments",
       "recovery puts the log start below the first segment",
-      "Math.max(log.logStartCheckpoint, log.segmentStart)",
+      "Math.max(log.logStartCheckpoint, log.segments[0])",
       "log.logStartCheckpoint",
     ],
     ["flush-one-late", "flush.messages flushes one record late", ">= flushMessages", "> flushMessages"],
@@ -158,7 +158,7 @@ export const HELD_OUT: readonly Mutant[] = [
     [
       "deletion-forgets-producer",
       "a producer is forgotten when its records are deleted",
-      "offset >= 0",
+      "offset >= knownFrom",
       "offset >= log.logStart",
     ],
   ]),
@@ -185,7 +185,12 @@ export const HELD_OUT: readonly Mutant[] = [
     ],
   ]),
   ...inFile("model/broker/lifecycle.ts", [
-    ["exit-skips-flush", "a clean shutdown does not flush the log", "flush(broker.log);\n  checkpoint", "checkpoint"],
+    [
+      "exit-skips-flush",
+      "a clean shutdown does not flush the log",
+      "flush(broker.log);\n  takeSnapshot",
+      "takeSnapshot",
+    ],
     [
       "marker-outlives-disk",
       "the clean shutdown marker survives the loss of the disk",

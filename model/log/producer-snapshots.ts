@@ -31,7 +31,7 @@ export function rebuildProducerState(log: Log, rules: Rules): void {
   if (rules.firstModel) return;
   const { offset, knownFrom } = keepSnapshots(log, log.logStart, log.records.length);
   const before = log.loadedSnapshot.knownFrom;
-  log.loadedSnapshot = { offset, knownFrom: rules.restartKeepsProducerState ? 0 : knownFrom };
+  log.loadedSnapshot = { offset, knownFrom: rules.rebuildKeepsProducers ? 0 : knownFrom };
   if (log.loadedSnapshot.knownFrom !== before) reindexFrom(log.transactions, log.records, log.loadedSnapshot.knownFrom);
   log.settledBelow = offset;
   takeSnapshot(log);

@@ -3,6 +3,7 @@
 import { type Rules, rulesFor } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { startingState } from "../../settings/starting-state.ts";
+import { loadMetadata } from "../broker/apply-metadata.ts";
 import { type Broker, cloneBroker, isAlive, newBroker } from "../broker/broker.ts";
 import { type BrokerId, firstBrokers, NO_LEADER } from "../broker-set.ts";
 import { type Clients, cloneClients, newClients } from "../clients/producer.ts";
@@ -54,8 +55,9 @@ export function createCluster(settings: Settings, nodes = MODEL_NODES): Cluster 
   };
   const start = startingState(settings);
   if (start) enterStartingState(cluster, start);
-  for (const broker of cluster.brokers)
-    if (isAlive(broker)) nodes.loadFirstMetadata(broker, controller.metadata, cluster.outbox);
+  // The brokers of an observed state have their logs open already.
+  const load = start ? loadMetadata : nodes.loadFirstMetadata;
+  for (const broker of cluster.brokers) if (isAlive(broker)) load(broker, controller.metadata, cluster.outbox);
   routeMessages(cluster);
   if (settings.controllers) reviewQuorum(cluster);
   return cluster;

@@ -3,7 +3,7 @@
 import { EARLIER_RECORD, type StartingState } from "../../settings/starting-state.ts";
 import { exit } from "../broker/lifecycle.ts";
 import { NO_LEADER, only, setOf } from "../broker-set.ts";
-import { append } from "../log/log.ts";
+import { append, setHighWatermark } from "../log/log.ts";
 import { plainSend } from "../log/records.ts";
 import { copyMetadata, copyPartition } from "../metadata.ts";
 import { brokerOf, type Cluster, linksOf } from "./cluster.ts";
@@ -28,7 +28,7 @@ export function enterStartingState(cluster: Cluster, start: StartingState): void
   for (const id of holders) {
     const { log } = brokerOf(cluster, id);
     append(log, record, settings.flushMessages);
-    log.hw = 1;
+    setHighWatermark(log, 1);
   }
   // No listing says how a broker went down. It is taken to have been stopped, with its log intact.
   for (const id of down) exit(brokerOf(cluster, id), { messages: [], effects: [] });

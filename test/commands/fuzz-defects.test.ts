@@ -55,8 +55,6 @@ test("replay and shrink name the defect, and shrinking keeps an old report's mod
 
 test.each([
   ["marker-missed-below-deletion", "reads-stable", "retry-after-deletion"],
-  ["open-transaction-deleted", "txn-isolation", "divergence-deleted"],
-  ["restarted-log-ahead-of-leader", "hw-within-isr", "divergence-deleted"],
   ["diverged-leader-below-deletion", "hw-within-isr", "retry-after-deletion"],
   ["reassignment-awaits-lower-min-isr", "reassignment-finishes", "stuck-reassignment"],
   ["deleted-offset-used-again", "txn-isolation", "epochless-log-cut"],

@@ -59,7 +59,7 @@ describe("sizes", () => {
 });
 
 describe("a clone", () => {
-  const state = ({ execution: { cluster, history, events } }) => ({ cluster, history, events });
+  const state = ({ execution: { cluster, history, events } }) => ({ ...cluster, nodes: null, history, events });
 
   function busy() {
     const run = start({}, PROMISED_PROPERTIES).write("a").produce("t", { producer: "transactional" });

@@ -73,7 +73,7 @@ describe("transactions", () => {
 
   test("an open one holds back read_committed, later plain records included", () => {
     const run = open();
-    expect([lastStableOffset(run.log(1)), run.read(1, "read_committed")]).toEqual([1, ["a"]]);
+    expect([lastStableOffset(run.log(1), run.cluster.rules), run.read(1, "read_committed")]).toEqual([1, ["a"]]);
     expect(run.read(1)).toEqual(["a", "t", "b"]);
   });
 
@@ -99,6 +99,7 @@ describe("transactions", () => {
   });
 
   test("the last stable offset is never below the log start", () => {
-    expect(lastStableOffset(open().do("delete-records", 1, { offset: 2 }).log(1))).toBe(2);
+    const run = open().do("delete-records", 1, { offset: 2 });
+    expect(lastStableOffset(run.log(1), run.cluster.rules)).toBe(2);
   });
 });

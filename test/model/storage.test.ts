@@ -32,14 +32,15 @@ describe("what survives", () => {
   });
 
   test("epochs beyond the recovered log are dropped", () => {
-    const run = start().write("a").do("flush", 3).fail(1).write("b").do("power-loss", 3).do("start", 3);
+    const run = start().write("a").do("flush", 3).fail(1).write("b").do("power-loss", 3).restart(3);
     expect(run.log(3).epochs).toEqual([{ epoch: 0, startOffset: 0 }]);
   });
 
   test.each([
     ["a power loss while it is down", true, (run) => run.do("power-loss", 3)],
     ["a new disk", false, (run) => run.do("disk-loss", 3)],
-    ["a crash while it starts", false, (run) => run.do("start", 3).do("crash", 3)],
+    ["a crash before it has opened its logs", true, (run) => run.do("start", 3).do("crash", 3)],
+    ["a crash while it starts", false, (run) => run.do("start", 3).do("load-metadata", 3).do("crash", 3)],
   ])("after %s, a stopped broker counts as clean: %s", (_, cleanShutdown, fault) => {
     expect(fault(start().do("stop", 3).flow()).restart(3).seen("registered")).toMatchObject([{ cleanShutdown }]);
   });
@@ -77,15 +78,15 @@ describe("deletion", () => {
 
   test("is undone by a crash before the checkpoint", () => {
     const run = written().do("delete-records", 1, { offset: 2 });
-    expect(run.clone().do("crash", 1).do("start", 1).names(1)).toEqual(["a", "b", "c"]);
-    expect(run.do("checkpoint-log-start", 1).do("crash", 1).do("start", 1).names(1)).toEqual(["c"]);
+    expect(run.clone().do("crash", 1).restart(1).names(1)).toEqual(["a", "b", "c"]);
+    expect(run.do("checkpoint-log-start", 1).do("crash", 1).restart(1).names(1)).toEqual(["c"]);
   });
 
   test("by retention is each replica's own, is for good, and stops at the high watermark", () => {
     const run = written();
     expect(run.can("retention", 1, { offset: 3 })).toBe(false);
     expect(starts(run.do("retention", 2, { offset: 2 }).flow())).toEqual([0, 2, 0]);
-    expect(run.do("crash", 2).do("start", 2).names(2)).toEqual(["c"]);
+    expect(run.do("crash", 2).restart(2).names(2)).toEqual(["c"]);
   });
 
   test("the low watermark waits for a replica outside the ISR, but not for a fenced one", () => {

@@ -104,6 +104,7 @@ describe("in a corrupted state", () => {
   ])("txn-isolation sees a record whose transaction %s", (state, end) => {
     const run = end(start({}, ["txn-isolation"]).produce("t", { producer: "transactional" })).flow();
     run.log(1).transactions.length = 0;
+    run.log(1).firstUnstable = Infinity;
     run.read(1, "read_committed");
     expect(run.violation.message).toBe(`A read_committed consumer read t, whose transaction ${state}.`);
   });

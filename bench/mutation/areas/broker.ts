@@ -28,8 +28,8 @@ export const BROKER_MUTANTS: readonly Mutant[] = [
     [
       "retention-up-to-hw",
       "retention deletes up to the HW, whatever has expired",
-      "  deleteBefore(broker, offset, outbox);\n  broker.log.segmentStart",
-      "  deleteBefore(broker, broker.log.hw, outbox);\n  broker.log.segmentStart",
+      "  deleteBefore(broker, offset, outbox);\n  // Any",
+      "  deleteBefore(broker, broker.log.hw, outbox);\n  // Any",
     ],
     ["low-watermark-is-zero", "the low watermark never rises", "return lowest;", "return 0;"],
     [
@@ -59,26 +59,36 @@ export const BROKER_MUTANTS: readonly Mutant[] = [
       "export function losePower(broker: Broker, keep: number, outbox: Outbox): void {",
       "export function losePower(broker: Broker, keep: number, outbox: Outbox): void { if (!broker.rules.elr && broker.log.flushed + keep < broker.log.records.length) Object.assign(broker, { rules: { ...broker.rules, offsetNotAvailable: false } });",
     ],
-    ["exit-skips-log-start", "a clean shutdown does not save the log start", "checkpointLogStart(broker.log);", ""],
+    [
+      "exit-skips-log-start",
+      "a clean shutdown does not save the log start",
+      "checkpointLogStart(broker.log, broker.rules);",
+      "",
+    ],
     [
       "crash-keeps-epochs",
       "a restarted broker skips metadata that it had applied before",
       "broker.leaderEpoch = broker.partitionEpoch = UNKNOWN;",
       "",
     ],
-    ["start-without-recovery", "a start skips log recovery", "recover(broker.log);", ""],
+    [
+      "start-without-recovery",
+      "a start skips log recovery",
+      "recover(broker.log, broker.rules, broker.cleanShutdownEpoch !== UNKNOWN);",
+      "",
+    ],
   ]),
   ...inFile("model/broker/serve-consumers.ts", [
     [
       "read-to-leo",
       "consumers read past the HW",
-      "lastStableOffset(log) : log.hw",
-      "lastStableOffset(log) : log.records.length",
+      "lastStableOffset(log, rules) : log.hw",
+      "lastStableOffset(log, rules) : log.records.length",
     ],
     [
       "read-committed-to-hw",
       "read_committed reads past the LSO",
-      "committedOnly ? lastStableOffset(log) : log.hw",
+      "committedOnly ? lastStableOffset(log, rules) : log.hw",
       "log.hw",
     ],
     ["read-stops-short", "the last committed record is withheld", "offset < end;", "offset < end - 1;"],

@@ -52,8 +52,8 @@ export const LOG_MUTANTS: readonly Mutant[] = [
     [
       "lso-below-log-start",
       "the LSO is not raised to the log start",
-      "Math.max(log.logStart, firstUnstableOffset(log.transactions, log.hw))",
-      "firstUnstableOffset(log.transactions, log.hw)",
+      "Math.max(log.logStart, Math.min(unstable, log.hw))",
+      "Math.min(unstable, log.hw)",
     ],
   ]),
   ...inFile("model/log/producer-state.ts", [
@@ -95,8 +95,8 @@ export const LOG_MUTANTS: readonly Mutant[] = [
     [
       "lso-passes-uncommitted-marker",
       "a marker at the HW already ends its transaction",
-      "index[at].lastOffset >= hw",
-      "index[at].lastOffset > hw",
+      "index[at].lastOffset >= end",
+      "index[at].lastOffset > end",
     ],
     [
       "truncated-marker-kept",
