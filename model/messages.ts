@@ -31,7 +31,14 @@ export type FetchError = "FENCED_LEADER_EPOCH" | "UNKNOWN_LEADER_EPOCH" | "NOT_L
 type Deleted = readonly LogRecord[];
 
 export type FetchResponse =
-  | { readonly kind: "records"; readonly records: readonly LogRecord[]; readonly hw: number; readonly logStart: number }
+  /** Batches are sent whole, so `baseOffset` is below the offset asked for if that lies within one. */
+  | {
+      readonly kind: "records";
+      readonly baseOffset: number;
+      readonly records: readonly LogRecord[];
+      readonly hw: number;
+      readonly logStart: number;
+    }
   /** "In my log that epoch ends here": the follower must cut off what it has beyond. */
   | { readonly kind: "epoch-end"; readonly epoch: number; readonly endOffset: number }
   /** Carries the answers to the two ListOffsets calls that a follower makes next. */

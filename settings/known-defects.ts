@@ -16,7 +16,7 @@ export interface KnownDefect {
   /** The first release with Kafka's own fix, and the ticket for it. Null where none has one, and no report was found. */
   readonly fixedIn: string | null;
   readonly ticket: string | null;
-  /** The strongest thing on which it has been seen. The model rests on a reading of Kafka's source. */
+  /** The strongest thing on which it has been seen. Those seen only on the model are fixed in every release that can be embedded. */
   readonly evidence: "model" | "kafka-classes" | "live-brokers";
   readonly repair: Safeguard;
   /** The properties that it can break. A violation of any other is never put down to it. */
@@ -100,7 +100,7 @@ const CATALOGUE = {
     releases: "2.8 and later",
     needs: ({ kafka }) => isSince(kafka, "2.8"),
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "unverified-fetch-ignored",
     breaks: LOSS,
     lowersRisk: "Keep unclean election off.",
@@ -111,7 +111,7 @@ const CATALOGUE = {
     releases: "0.11 and later",
     needs: hasDeletion,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "deleted-epochs-kept",
     breaks: LOSS,
     lowersRisk:
@@ -123,7 +123,7 @@ const CATALOGUE = {
     releases: "3.5 and later, in KRaft mode",
     needs: isKraft,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "fetch-after-registration",
     breaks: LOSS,
     lowersRisk: "After a crash, wait out broker.session.timeout.ms before starting the broker.",
@@ -134,7 +134,7 @@ const CATALOGUE = {
     releases: "4.0 and later, with ELR",
     needs: hasElr,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "min-isr-in-response",
     breaks: LOSS,
     lowersRisk: "Change min.insync.replicas only while every replica is in sync.",
@@ -156,7 +156,7 @@ const CATALOGUE = {
     releases: "2.5 and later, with several requests in flight",
     needs: pipelines,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "first-sequence-zero",
     breaks: ["no-duplicates"],
     lowersRisk: "Wait for the answer to a producer's first write to a partition before sending more.",
@@ -167,7 +167,7 @@ const CATALOGUE = {
     releases: "2.5 and later, with several requests in flight",
     needs: pipelines,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "no-resend-after-expiry",
     breaks: ["no-duplicates"],
     lowersRisk: "Keep delivery.timeout.ms longer than any outage, and leave retries unlimited.",
@@ -189,7 +189,7 @@ const CATALOGUE = {
     releases: "2.5 and later, with several requests in flight",
     needs: pipelines,
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "restart-keeps-producer-state",
     breaks: ["no-duplicates"],
     lowersRisk: "Keep retention longer than delivery.timeout.ms, and do not delete up to the high watermark.",
@@ -200,7 +200,7 @@ const CATALOGUE = {
     releases: "2.5 and later",
     needs: ({ kafka, idempotence }) => idempotence && isSince(kafka, "2.5"),
     ...UNFIXED,
-    evidence: "model",
+    evidence: "kafka-classes",
     repair: "only-leader-refuses",
     breaks: ["no-duplicates"],
     lowersRisk: "Wait until every broker has caught up on metadata before moving leaders back.",

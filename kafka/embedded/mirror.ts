@@ -12,7 +12,7 @@ function skipTo(log: Broker["log"], offset: number): void {
 /** The model keeps deleted records for the properties to see, and Kafka has none to give: those last seen stay. */
 function copyDisk({ id, log }: Broker, disk: DiskView, values: RecordValues, effects: Effect[]): void {
   const [base = 0] = disk.segments;
-  if (base > leo(log)) {
+  if (base > leo(log) || (base < log.segments[0] && disk.records.length > 0)) {
     log.records.length = 0;
     effects.push({ kind: "log-restarted", broker: id, offset: base });
   }

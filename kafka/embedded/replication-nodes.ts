@@ -13,8 +13,13 @@ import {
 import { type HostedCluster, thenFetch } from "./hosted-cluster.ts";
 import type { FetchResponseView } from "./views.ts";
 
-function toResponse({ values }: HostedCluster, view: FetchResponseView): FetchResponse {
-  if (view.kind === "records") return { ...view, records: view.records.map((stored) => values.recordOf(stored)) };
+function toResponse({ values }: HostedCluster, { offset }: FetchRequest, view: FetchResponseView): FetchResponse {
+  if (view.kind === "records")
+    return {
+      ...view,
+      baseOffset: view.records[0]?.offset ?? offset,
+      records: view.records.map((stored) => values.recordOf(stored)),
+    };
   return view.kind === "out-of-range" ? { ...view, deleted: [] } : view;
 }
 
@@ -42,7 +47,7 @@ function serve(
       follower,
       caughtUp: state.caughtUpMsAgo === 0 ? "now" : "no",
     });
-  return view ? toResponse(kafka, view) : undefined;
+  return view ? toResponse(kafka, request, view) : undefined;
 }
 
 type Calls =
@@ -60,7 +65,11 @@ export function replicationNodes(current: () => HostedCluster): Pick<Nodes, Call
     handleStrayFetch: (leader, request, outbox) => void serve(current(), leader, request, undefined, outbox),
     answerFetch(leader, request, limit) {
       const kafka = current();
-      return toResponse(kafka, kafka.at(leader, "fetch-wakeup", { message: kafka.messages.get(request), limit }));
+      return toResponse(
+        kafka,
+        request,
+        kafka.at(leader, "fetch-wakeup", { message: kafka.messages.get(request), limit }),
+      );
     },
     // The fetcher is not told of a closed connection. It would only wait and ask again, and log as it does for a fault of ours.
     handleFetchResponse(broker, request, response, outbox) {

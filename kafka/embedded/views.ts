@@ -61,7 +61,7 @@ export type SentMessage =
 export type FetchResponseView =
   | Extract<FetchResponse, { kind: "epoch-end" | "error" }>
   | Omit<FetchResponseOf<"out-of-range">, "deleted">
-  | (Omit<FetchResponseOf<"records">, "records"> & { readonly records: StoredRecord[] });
+  | (Omit<FetchResponseOf<"records">, "records" | "baseOffset"> & { readonly records: StoredRecord[] });
 
 export interface ProduceAnswer {
   readonly id: number;

@@ -19,7 +19,7 @@ import {
 
 export interface Fetcher {
   readonly leader: BrokerId;
-  /** `truncating` has yet to find where to cut the log; `fenced` rests until a newer leader epoch arrives. */
+  /** `truncating` has yet to find where to cut the log; `fenced` has failed, and rests until a newer leader epoch arrives. */
   state: "truncating" | "fetching" | "fenced";
   /** The MaxLag metric: measured against the HW of the last response. */
   lag: number;
@@ -70,6 +70,13 @@ export function sendFetch(broker: Broker, backedOff: boolean, outbox: Outbox): v
   });
 }
 
+/** Only an empty log can take a batch that begins before its end. Kafka: Partition.appendRecordsToFollowerOrFutureReplica. */
+function makeRoomFor(broker: Broker, baseOffset: number, outbox: Outbox): boolean {
+  const { log } = broker;
+  if (baseOffset < leo(log) && log.logStart === leo(log)) restartLog(broker, baseOffset, [], outbox);
+  return baseOffset === leo(log);
+}
+
 /** The follower learns what is committed only here, from the HW that comes with the records. */
 function appendFetched({ rules, settings, log }: Broker, fetcher: Fetcher, response: FetchResponseOf<"records">): void {
   for (const record of response.records) append(log, record, rules.firstModel ? settings.flushMessages : null);
@@ -83,7 +90,8 @@ function appendFetched({ rules, settings, log }: Broker, fetcher: Fetcher, respo
 function processResponse(broker: Broker, fetcher: Fetcher, response: FetchResponse, outbox: Outbox): boolean {
   switch (response.kind) {
     case "records":
-      appendFetched(broker, fetcher, response);
+      if (makeRoomFor(broker, response.baseOffset, outbox)) appendFetched(broker, fetcher, response);
+      else fetcher.state = "fenced";
       return true;
     case "epoch-end":
       if (truncateToEpochEnd(broker, response, outbox)) fetcher.state = "fetching";

@@ -4,16 +4,18 @@
 import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import { assignEpoch, type EpochEnd, endOffsetFor } from "../log/epoch-cache.ts";
-import { findFirstUnstable, leo, restartAt, truncateTo } from "../log/log.ts";
+import { findFirstUnstable, leo, restartAt, startOfBatch, truncateTo } from "../log/log.ts";
 import { rebuildProducerState } from "../log/producer-snapshots.ts";
 import { type LogRecord, NEVER_FETCHED } from "../log/records.ts";
 import { type FetchResponseOf, type Outbox, UNKNOWN } from "../messages.ts";
 
 function truncate(broker: Broker, offset: number, outbox: Outbox): void {
   const { log, rules } = broker;
-  const removed = truncateTo(log, offset);
   // Cut within a batch, the file loses all of it, and yet the log goes on from `offset`.
-  while (removed.length > 0 && leo(log) < offset && !rules.firstModel) log.records.push(NEVER_FETCHED);
+  const start = rules.firstModel ? offset : startOfBatch(log, offset);
+  const cut = log.records.slice(start, offset);
+  log.records.fill(NEVER_FETCHED, start, offset);
+  const removed = [...cut, ...truncateTo(log, offset)];
   if (removed.length > 0) rebuildProducerState(log, rules);
   if (removed.length > 0 && log.hw === leo(log)) findFirstUnstable(log, log.hw);
   const records = removed.filter((record) => record !== NEVER_FETCHED);

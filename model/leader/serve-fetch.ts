@@ -6,7 +6,7 @@ import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import type { CaughtUp } from "../effects.ts";
 import { endOffsetFor, NO_EPOCH } from "../log/epoch-cache.ts";
-import { endOfSegment, leo, splitsBatch } from "../log/log.ts";
+import { endOfSegment, leo, splitsBatch, startOfBatch } from "../log/log.ts";
 import type { LogRecord } from "../log/records.ts";
 import {
   type FetchError,
@@ -62,8 +62,9 @@ function read(broker: Broker, request: FetchRequest, limit: number): FetchRespon
   if (offset < log.logStart || offset > leo(log)) return outOfRange(broker);
   let end = Math.min(offset + limit, endOfSegment(log, offset));
   while (splitsBatch(log, end)) end++;
-  const records = log.records.slice(offset, end);
-  return { kind: "records", records, hw: log.hw, logStart: log.logStart };
+  const baseOffset = startOfBatch(log, offset);
+  const records = log.records.slice(baseOffset, end);
+  return { kind: "records", baseOffset, records, hw: log.hw, logStart: log.logStart };
 }
 
 /**
@@ -95,12 +96,12 @@ function caughtUpAsOf(rules: Rules, replica: ReplicaState, offset: number, leade
 }
 
 /** Notes the follower's progress, which may admit it to the ISR and raise the HW. Kafka: Partition.updateFollowerFetchState. */
-function countFetch(leader: Leader, request: FetchRequest, outbox: Outbox): void {
+function countFetch(leader: Leader, request: FetchRequest, offset: number, outbox: Outbox): void {
   const replica = leader.leadership.replicas[request.follower];
-  const caughtUp = caughtUpAsOf(leader.rules, replica, request.offset, leo(leader.log));
-  const moved = replica.leo !== request.offset;
+  const caughtUp = caughtUpAsOf(leader.rules, replica, offset, leo(leader.log));
+  const moved = replica.leo !== offset;
   if (caughtUp !== "no") replica.recentlyCaughtUp = true;
-  replica.leo = request.offset;
+  replica.leo = offset;
   replica.logStart = request.logStart;
   replica.brokerEpoch = request.brokerEpoch;
   replica.lastFetchLeaderLeo = Math.max(replica.lastFetchLeaderLeo, leo(leader.log));
@@ -122,7 +123,7 @@ function serve(broker: Broker, request: FetchRequest, limit: number | undefined,
   const response = answerFetch(broker, request, limit);
   if (response.kind !== "records" || !isLeader(broker)) return response;
   if (isFromEarlierProcess(broker, request)) return { kind: "error", error: "NOT_LEADER_OR_FOLLOWER" };
-  countFetch(broker, request, outbox);
+  countFetch(broker, request, response.baseOffset, outbox);
   return response;
 }
 

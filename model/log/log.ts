@@ -88,6 +88,12 @@ export function splitsBatch({ records }: Log, offset: number): boolean {
   return offset > 0 && offset < records.length && !endsBatch(records[offset - 1].send);
 }
 
+export function startOfBatch(log: Log, offset: number): number {
+  let start = offset;
+  while (splitsBatch(log, start)) start--;
+  return start;
+}
+
 /** One read never spans two segments. */
 export function endOfSegment(log: Log, offset: number): number {
   for (const base of log.segments) if (base > offset) return base;

@@ -27,6 +27,9 @@ final class Warnings {
               "This is ok if the topic/partition is being deleted",
               "FileNotFoundException: \\S+leader-epoch-checkpoint",
               "to exist, but it was missing",
+              // A follower whose log ends within one of the leader's batches.
+              "Unexpected error occurred while processing data",
+              "UnexpectedAppendOffsetException",
               // An index file is made only once it is needed, so there may be none to delete.
               "Failed atomic move of \\S+index ",
               "NoSuchFileException: \\S+index ",
