@@ -178,7 +178,7 @@ const CATALOGUE = {
     releases: "2.5 and later",
     needs: ({ kafka }) => isSince(kafka, "2.5"),
     ...UNFIXED,
-    evidence: "kafka-classes",
+    evidence: "live-brokers",
     repair: "rebuild-keeps-producers",
     breaks: ["no-duplicates", "txn-isolation", "lso-reaches-hw"],
     lowersRisk: "Keep retention longer than delivery.timeout.ms, and do not delete up to the high watermark.",
@@ -207,11 +207,11 @@ const CATALOGUE = {
   },
   "stale-last-stable-offset": {
     summary:
-      "A restarted replica takes a transaction for ended although its marker is not replicated, and still does once that marker is truncated, so read_committed consumers can be handed aborted records.",
+      "A restarted replica takes a transaction for ended although its marker is not replicated, and from 3.1 still does once that marker is truncated, so a read_committed consumer there can be handed aborted records.",
     releases: "0.11 and later",
     needs: hasDeletion,
     ...UNFIXED,
-    evidence: "kafka-classes",
+    evidence: "live-brokers",
     repair: "lso-from-log",
     breaks: ["txn-isolation", "lso-reaches-hw"],
     lowersRisk: "Keep read_committed consumers on the leader, by leaving replica.selector.class unset.",

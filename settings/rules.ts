@@ -57,6 +57,8 @@ export interface Rules {
   readonly lagByMessages: boolean;
   /** Transactions, DeleteRecords and the log start offset in fetch responses came together. */
   readonly transactionsAndDeletion: boolean;
+  /** Any truncation works out the last stable offset again, not only one that lowers the HW. */
+  readonly truncationRefreshesLso: boolean;
   readonly followerReads: boolean;
   /** A batch refused as out of order is sent again in a new producer epoch, instead of failing. */
   readonly resendInNewEpoch: boolean;
@@ -130,6 +132,7 @@ function selectRules(settings: Settings): Rules {
     equalLeoIsCaughtUp: since("2.1"), // KAFKA-7152
     lagByMessages: !since("0.9.0"),
     transactionsAndDeletion: since("0.11.0"),
+    truncationRefreshesLso: !since("3.1"),
     followerReads: since("2.4"), // KIP-392
     resendInNewEpoch: since("2.5"), // KIP-360
     transactionVerification: on("transaction-verification"),

@@ -17,7 +17,7 @@ function truncate(broker: Broker, offset: number, outbox: Outbox): void {
   log.records.fill(NEVER_FETCHED, start, offset);
   const removed = [...cut, ...truncateTo(log, offset)];
   if (removed.length > 0) rebuildProducerState(log, rules);
-  if (removed.length > 0 && log.hw === leo(log)) findFirstUnstable(log, log.hw);
+  if (removed.length > 0 && (rules.truncationRefreshesLso || log.hw === leo(log))) findFirstUnstable(log, log.hw);
   const records = removed.filter((record) => record !== NEVER_FETCHED);
   if (records.length > 0) outbox.effects.push({ kind: "truncated", broker: broker.id, records });
 }
