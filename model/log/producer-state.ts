@@ -44,7 +44,10 @@ export function checkSequence(log: Log, send: Send, rules: Rules): SequenceCheck
   }
   const last = log.records[offsets[0]].send;
   const sameEpoch = send.producerEpoch === last.producerEpoch;
-  const offset = offsets.find((retained) => log.records[retained].send.sequence === send.sequence);
+  // A log can hold a batch twice, and the older is found first.
+  const offset = offsets[rules.firstModel ? "find" : "findLast"](
+    (retained) => log.records[retained].send.sequence === send.sequence,
+  );
   if (sameEpoch && offset !== undefined) return { kind: "duplicate", offset };
   if (send.producerEpoch < last.producerEpoch) return { kind: "refuse", error: "INVALID_PRODUCER_EPOCH" };
   const expected = sameEpoch ? last.sequence + 1 : 0;
