@@ -2,6 +2,9 @@ import { describe, expect, test } from "vitest";
 import { lowWatermark } from "../../model/broker/deletion.ts";
 import { start } from "./driver.ts";
 
+/** Starts a broker as far as opening its logs, before it has fetched anything. */
+const reopen = (run, id) => run.do("start", id).do("fence", id).do("register", id);
+
 describe("what survives", () => {
   /** `a` is flushed, `b` is in the HW checkpoint too, and `c` is only committed. */
   const written = () => start().write("a").do("flush", 3).write("b").do("checkpoint-hw", 3).write("c");
@@ -32,8 +35,8 @@ describe("what survives", () => {
   });
 
   test("epochs beyond the recovered log are dropped", () => {
-    const run = start().write("a").do("flush", 3).fail(1).write("b").do("power-loss", 3).restart(3);
-    expect(run.log(3).epochs).toEqual([{ epoch: 0, startOffset: 0 }]);
+    const run = start().write("a").do("flush", 3).fail(1).write("b").do("power-loss", 3);
+    expect(reopen(run, 3).log(3).epochs).toEqual([{ epoch: 0, startOffset: 0 }]);
   });
 
   test.each([
@@ -78,15 +81,15 @@ describe("deletion", () => {
 
   test("is undone by a crash before the checkpoint", () => {
     const run = written().do("delete-records", 1, { offset: 2 });
-    expect(run.clone().do("crash", 1).restart(1).names(1)).toEqual(["a", "b", "c"]);
-    expect(run.do("checkpoint-log-start", 1).do("crash", 1).restart(1).names(1)).toEqual(["c"]);
+    expect(reopen(run.clone().do("crash", 1), 1).names(1)).toEqual(["a", "b", "c"]);
+    expect(reopen(run.do("checkpoint-log-start", 1).do("crash", 1), 1).names(1)).toEqual(["c"]);
   });
 
   test("by retention is each replica's own, is for good, and stops at the high watermark", () => {
     const run = written();
     expect(run.can("retention", 1, { offset: 3 })).toBe(false);
     expect(starts(run.do("retention", 2, { offset: 2 }).flow())).toEqual([0, 2, 0]);
-    expect(run.do("crash", 2).restart(2).names(2)).toEqual(["c"]);
+    expect(reopen(run.do("crash", 2), 2).names(2)).toEqual(["c"]);
   });
 
   test("the low watermark waits for a replica outside the ISR, but not for a fenced one", () => {

@@ -158,14 +158,14 @@ export const LEADER_MUTANTS: readonly Mutant[] = [
     [
       "sent-counts-as-fetched",
       "records count as replicated once sent",
-      "replica.leo = request.offset;",
+      "replica.leo = offset;",
       "replica.leo = leo(leader.log);",
     ],
     [
       "follower-leo-never-falls",
       "the leader keeps a follower's highest fetch offset",
-      "replica.leo = request.offset;",
-      "replica.leo = Math.max(replica.leo, request.offset);",
+      "replica.leo = offset;",
+      "replica.leo = Math.max(replica.leo, offset);",
     ],
     [
       "diverging-fetch-counted",
