@@ -2,6 +2,7 @@
 
 import {
   type Broker,
+  hasLoadedLogs,
   isServing,
   leo,
   MODEL_NODES,
@@ -12,6 +13,7 @@ import {
   TAIL_OFFSETS,
   UNKNOWN,
 } from "../../model/index.ts";
+import { ClusterError } from "../poll.ts";
 import type { HostedCluster } from "./hosted-cluster.ts";
 import type { StoredRecord } from "./views.ts";
 
@@ -61,8 +63,12 @@ type Calls =
   | "lowWatermark";
 
 export function clientNodes(current: () => HostedCluster): Pick<Nodes, Calls> {
-  const lastStableOffset = ({ id, log }: Broker): number =>
-    Math.max(log.logStart, Math.min(current().replicas.get(id)?.log.lso ?? 0, log.hw));
+  function lastStableOffset(broker: Broker): number {
+    const { logStart, hw } = broker.log;
+    const lso = current().replicas.get(broker.id)?.log.lso ?? 0;
+    // With no process to ask, the offset last seen stays, as far as the log still reaches.
+    return hasLoadedLogs(broker) ? lso : Math.max(logStart, Math.min(lso, hw));
+  }
   return {
     // A broker that does not listen is a matter of the network.
     handleProduce: (broker, ...rest) =>
@@ -87,6 +93,8 @@ export function clientNodes(current: () => HostedCluster): Pick<Nodes, Calls> {
     listLatestOffset(leader, outbox) {
       const { error, offset } = current().at<{ error: string; offset: number }>(leader, "list-offsets", {}, outbox);
       const broker = leader.id;
+      if (error !== "NONE" && error !== "OFFSET_NOT_AVAILABLE")
+        throw new ClusterError(`broker ${broker} leads, but answered ListOffsets with ${error}`);
       outbox.effects.push(
         error === "OFFSET_NOT_AVAILABLE"
           ? { kind: "offset-not-available", broker }

@@ -7,7 +7,7 @@ import { asShipped } from "./nodes.ts";
 
 export interface Comparison {
   readonly settings: Settings;
-  /** Those that could happen, up to the first after which the two differ. */
+  /** Those that could happen on the model, up to the first after which the two differ. */
   readonly events: readonly Event[];
   /** What Kafka showed after each of them. */
   readonly seen: readonly Facts[];
@@ -20,12 +20,13 @@ export function compareSchedule(settings: Settings, schedule: readonly Event[], 
   const events: Event[] = [];
   const seen: Facts[] = [];
   for (const event of schedule) {
-    // Both sides have the model's guards. What Kafka has to say of them is among the facts.
-    if (!isEnabled(ours, event) || !isEnabled(theirs, event)) continue;
-    const [model, target] = [ours, theirs].map((cluster) => {
-      step(cluster, event);
-      return factsOf(cluster);
-    });
+    if (!isEnabled(ours, event)) continue;
+    // Both sides have the model's guards, but each reads its own state, of which the facts are only a part.
+    const isPossible = isEnabled(theirs, event);
+    step(ours, event);
+    if (isPossible) step(theirs, event);
+    const model = factsOf(ours);
+    const target = { ...factsOf(theirs), ...(!isPossible && { "impossible-event": event.type }) };
     events.push(event);
     seen.push(target);
     const differences = differencesBetween(model, target);

@@ -93,10 +93,10 @@ export function controllerNodes(current: () => HostedCluster, begin: () => Hoste
       ask(begin(), controller, "begin", { setup: setupOf(settings) });
       return controller;
     },
-    registerBroker(controller, { broker, cleanShutdownEpoch }, outbox) {
-      const cleanShutdown = cleanShutdownEpoch === controller.metadata.brokerEpochs[broker];
-      outbox.effects.push({ kind: "registered", broker, cleanShutdown });
-      ask(current(), controller, "register", { from: broker }, outbox);
+    registerBroker(controller, { broker }, outbox) {
+      const beforeElections = outbox.effects.length;
+      const cleanShutdown = ask<boolean>(current(), controller, "register", { from: broker }, outbox);
+      outbox.effects.splice(beforeElections, 0, { kind: "registered", broker, cleanShutdown });
     },
     // The controller lets a broker go once the others have heard that it is stopping. The model's goes whether or not
     // they have, as a real one does when it has waited long enough, and is fenced.

@@ -1,6 +1,6 @@
 // The JVM that hosts Kafka's classes. A step of the world cannot wait for a promise, so calls block, over two named pipes.
 
-import { type ChildProcess, execFileSync } from "node:child_process";
+import { type ChildProcess, spawnSync } from "node:child_process";
 import {
   closeSync,
   existsSync,
@@ -13,9 +13,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { RunControls } from "../../scenario/run.ts";
+import { InputError } from "../../settings/input-error.ts";
 import { type Distribution, prepareDistribution } from "../distribution.ts";
 import { type Answer, exitOf, resultOf, startJava } from "../jvm.ts";
 import { ClusterError } from "../poll.ts";
@@ -26,11 +27,21 @@ const MEMORY_FOLDER = "/dev/shm";
 /** Unlike a live broker, this JVM is kept busy, so it pays to compile well. */
 const FLAGS = ["-XX:TieredStopAtLevel=4", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Dlog4j2.level=WARN"];
 const FIRST_CLUSTER = { brokers: 1, replicationFactor: 1, elr: false, configs: {} };
+const PIPES = ["calls", "answers"];
 const NEWLINE = 10;
+
+/** A new folder with the two pipes in it. */
+function makeFolder(): string {
+  const folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"));
+  if (spawnSync("mkfifo", PIPES, { cwd: folder }).status === 0) return folder;
+  rmSync(folder, { recursive: true, force: true });
+  throw new InputError(
+    `--on embedded needs named pipes, but mkfifo is missing or could make none in ${dirname(folder)}; on Windows, use WSL`,
+  );
+}
 
 /** Opening one end of a named pipe waits for the other, unless somebody holds both. */
 function openPipe(path: string): { reading: number; writing: number } {
-  execFileSync("mkfifo", [path]);
   const both = openSync(path, "r+");
   const ends = { reading: openSync(path, "r"), writing: openSync(path, "w") };
   closeSync(both);
@@ -48,8 +59,8 @@ export class Driver {
 
   private constructor(distribution: Distribution) {
     this.name = `the classes of Kafka ${distribution.version}`;
-    this.folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"));
-    const [calls, answers] = ["calls", "answers"].map((name) => openPipe(join(this.folder, name)));
+    this.folder = makeFolder();
+    const [calls, answers] = PIPES.map((name) => openPipe(join(this.folder, name)));
     const errors = openSync(join(this.folder, "errors"), "w");
     // It opens the pipe for answers by name. Holding an end from its start means that the pipe ends only when it does.
     this.child = startJava(
@@ -124,7 +135,9 @@ export class Driver {
   }
 
   private exitError(): ClusterError {
-    const [cause] = readFileSync(join(this.folder, "errors"), "utf8").split("\n");
-    return new ClusterError(`the JVM with ${this.name} has ended${cause && `: ${cause}`}`);
+    const lines = readFileSync(join(this.folder, "errors"), "utf8").split("\n");
+    // The JVM first repeats any options that it took from the environment, which can hold a password.
+    const cause = lines.find((line) => !line.includes("Picked up "));
+    return new ClusterError(`the JVM with ${this.name} has ended${cause ? `: ${cause}` : ""}`);
   }
 }

@@ -2,6 +2,7 @@
 // reported after its last call, and the effects that observers are told follow from how the copy changed.
 
 import { type Broker, type Effect, leo, NEVER_FETCHED, setOf, UNKNOWN } from "../../model/index.ts";
+import { ClusterError } from "../poll.ts";
 import type { RecordValues } from "./record-values.ts";
 import type { BrokerAnswer, DiskView, ReplicaView } from "./views.ts";
 
@@ -54,7 +55,10 @@ function copyReplica(broker: Broker, replica: ReplicaView | undefined, effects: 
   const { id, log } = broker;
   const { leaderEpoch = UNKNOWN, partitionEpoch = UNKNOWN, leadership = null, fetcher = null } = replica ?? {};
   const { logStart = 0, hw = 0, epochs = [] } = replica?.log ?? {};
-  skipTo(log, replica?.log.leo ?? 0);
+  if (replica && replica.log.leo !== leo(log))
+    throw new ClusterError(
+      `broker ${id} says that its log ends at ${replica.log.leo}, but its files end at ${leo(log)}`,
+    );
   const isNewEpoch = leaderEpoch !== broker.leaderEpoch;
   if (leadership && isNewEpoch) effects.push({ kind: "became-leader", broker: id });
   if (leadership && hw > log.hw) effects.push({ kind: "hw-advanced", broker: id });
@@ -77,7 +81,10 @@ export function copyBroker(
   else if (records.length > 0) effects.push({ kind: loaded ? "truncated" : "storage-lost", broker: id, records });
   if (disk) copyDisk(broker, disk, values, effects);
   log.flushed = flushed;
-  if (loaded) copyReplica(broker, replica, effects);
+  if (loaded) {
+    copyReplica(broker, replica, effects);
+    return;
+  }
   // With no process to ask, the offsets last seen stay, as far as the log still reaches.
   log.hw = Math.min(log.hw, leo(log));
   log.logStart = Math.min(log.logStart, leo(log));

@@ -106,7 +106,7 @@ final class Broker {
   /** What other threads would do right after a request. */
   void finishCall() throws Exception {
     replicas.tryCompleteActions();
-    if (partition().filter(Partition::isLeader).isEmpty()) writes.tryCompleteAll();
+    writes.tryCompleteUncommitted();
     scheduler.runDue();
   }
 

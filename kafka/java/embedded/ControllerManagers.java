@@ -13,6 +13,7 @@ import org.apache.kafka.common.metadata.RegisterBrokerRecord;
 import org.apache.kafka.common.metadata.TopicRecord;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.server.common.ApiMessageAndVersion;
 import org.apache.kafka.timeline.SnapshotRegistry;
 
 /**
@@ -29,6 +30,7 @@ final class ControllerManagers {
   final ClusterControlManager cluster;
   final ConfigurationControlManager configs;
   final ReplicationControlManager replication;
+  boolean lastShutdownWasClean;
 
   ControllerManagers(Time time) {
     var registry = new SnapshotRegistry(Release.logContext());
@@ -46,8 +48,7 @@ final class ControllerManagers {
             .setSessionTimeoutNs(SESSION_NS)
             .setSnapshotRegistry(registry)
             .setFeatureControlManager(features)
-            .setBrokerShutdownHandler(
-                (id, clean, records) -> replication().handleBrokerShutdown(id, clean, records))
+            .setBrokerShutdownHandler(this::handleShutdown)
             .build();
     configs =
         new ConfigurationControlManager.Builder()
@@ -64,8 +65,9 @@ final class ControllerManagers {
             .build();
   }
 
-  private ReplicationControlManager replication() {
-    return replication;
+  private void handleShutdown(int broker, boolean clean, List<ApiMessageAndVersion> records) {
+    lastShutdownWasClean = clean;
+    replication.handleBrokerShutdown(broker, clean, records);
   }
 
   void replay(ApiMessage message, long offset) {

@@ -103,6 +103,11 @@ public final class EmbeddedController {
         .epoch();
   }
 
+  /** How Kafka judged the predecessor of the process that registered last. */
+  public boolean lastShutdownWasClean() {
+    return active.lastShutdownWasClean;
+  }
+
   public void heartbeat(int id, long epoch, long metadataOffset, boolean wantShutDown) {
     active.cluster.trackBrokerHeartbeat(id, epoch);
     var request =

@@ -12,7 +12,7 @@ final class Machine {
   private final int id;
   private Broker process;
 
-  /** The offsets of its log when the files were last read. */
+  /** The offsets and size of its log when the files were last read. */
   private List<Long> lastRead;
 
   Machine(int id, Path root) {
@@ -65,7 +65,13 @@ final class Machine {
           .partition()
           .ifPresent(partition -> answer.put("replica", BrokerView.of(process, partition)));
       var log = process.log().orElse(null);
-      if (log != null) offsets = List.of(log.logStartOffset(), log.logEndOffset());
+      if (log != null)
+        offsets =
+            List.of(
+                log.logStartOffset(),
+                log.logEndOffset(),
+                log.size(),
+                (long) log.numberOfSegments());
       // A log that starts over at a higher offset has nothing before it to flush.
       if (log != null) log.flushUptoOffsetExclusive(log.logStartOffset());
       if (process.publisher.offset >= 0) disk.flushed = log == null ? 0 : log.recoveryPoint();

@@ -12,6 +12,7 @@ import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartiti
 import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsTopic;
 import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsPartitionResponse;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.replica.ClientMetadata;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
@@ -33,6 +34,10 @@ final class Reads {
               InetAddress.getLoopbackAddress(),
               KafkaPrincipal.ANONYMOUS,
               "PLAINTEXT"));
+
+  /** A consumer may ask beyond the end. Any other refusal would pass for an empty log. */
+  private static final Set<Errors> NOTHING_WRONG =
+      Set.of(Errors.NONE, Errors.OFFSET_NOT_AVAILABLE, Errors.OFFSET_OUT_OF_RANGE);
 
   static void fetch(
       Broker broker,
@@ -110,6 +115,9 @@ final class Reads {
             Optional.empty());
     var answers = new ArrayList<FetchPartitionData>();
     fetch(broker, params, wanted, answers::add);
-    return answers.get(0);
+    var answer = answers.get(0);
+    if (!NOTHING_WRONG.contains(answer.error))
+      throw new IllegalStateException("a consumer was refused with " + answer.error.name());
+    return answer;
   }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import kafka.cluster.Partition;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.*;
 import org.apache.kafka.common.record.internal.*;
@@ -39,10 +40,12 @@ final class Writes {
 
   record Answer(int id, String error, long baseOffset) {}
 
+  private record Waiting(DelayedOperation operation, long lastOffset) {}
+
   private static final short TRANSACTION_VERSION = 2;
 
   private final Broker broker;
-  private final Map<Integer, DelayedOperation> waiting = new LinkedHashMap<>();
+  private final Map<Integer, Waiting> waiting = new LinkedHashMap<>();
   private final List<Answer> answers = new ArrayList<>();
 
   Writes(Broker broker) {
@@ -98,21 +101,37 @@ final class Writes {
           TransactionSupportedOperation.ADD_PARTITION);
     }
     var delayed = Purgatories.PRODUCE.take();
-    if (delayed != null) waiting.put(request.id, delayed);
+    if (delayed != null)
+      waiting.put(
+          request.id,
+          new Waiting(delayed, original >= 0 ? original : broker.log().get().logEndOffset() - 1));
     return original;
   }
 
   void tryComplete(int id) {
-    if (waiting.get(id).tryComplete()) waiting.remove(id);
+    if (waiting.get(id).operation.tryComplete()) waiting.remove(id);
   }
 
   void timeOut(int id) {
-    waiting.remove(id).run();
+    waiting.remove(id).operation.run();
   }
 
-  /** A broker that has stopped leading looks at every waiting write at once. */
-  void tryCompleteAll() {
-    waiting.values().removeIf(DelayedOperation::tryComplete);
+  /**
+   * A write that the high watermark has passed is answered by an event of its own. Kafka is asked
+   * about every other, or it could never answer too early. A broker that has stopped leading is
+   * asked about all.
+   */
+  void tryCompleteUncommitted() {
+    if (waiting.isEmpty()) return;
+    long committed =
+        broker
+            .partition()
+            .filter(Partition::isLeader)
+            .map(leader -> leader.localLogOrException().highWatermark())
+            .orElse(-1L);
+    waiting
+        .values()
+        .removeIf(write -> write.lastOffset >= committed && write.operation.tryComplete());
   }
 
   List<Answer> takeAnswers() {
