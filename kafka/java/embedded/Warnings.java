@@ -37,7 +37,9 @@ final class Warnings {
               // its stack.
               "Error processing append operation",
               "errors\\.(NotEnoughReplicas|OutOfOrderSequence|InvalidProducerEpoch)Exception",
-              "^\\s+at "));
+              "^\\s+at ",
+              // Log4j 2, which an unpacked Kafka logs with, ends a stack with an empty line.
+              "^$"));
 
   private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
 
