@@ -55,7 +55,9 @@ function copyReplica(broker: Broker, replica: ReplicaView | undefined, effects: 
   const { id, log } = broker;
   const { leaderEpoch = UNKNOWN, partitionEpoch = UNKNOWN, leadership = null, fetcher = null } = replica ?? {};
   const { logStart = 0, hw = 0, epochs = [] } = replica?.log ?? {};
-  if (replica && replica.log.leo !== leo(log))
+  // A truncation can leave the log's end beyond its last record. The reverse would go unseen in the copy.
+  skipTo(log, replica?.log.leo ?? 0);
+  if (replica && replica.log.leo < leo(log))
     throw new ClusterError(
       `broker ${id} says that its log ends at ${replica.log.leo}, but its files end at ${leo(log)}`,
     );
