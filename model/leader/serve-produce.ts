@@ -55,6 +55,7 @@ function admit(
   if (check.kind === "append") return appendAsLeader(leader, send, outbox, request);
   const stored = { record: log.records[check.offset], offset: check.offset };
   outbox.effects.push({ kind: "deduplicated", broker: leader.id, stored });
+  if (!rules.firstModel) maybeIncrementHighWatermark(leader, outbox);
   return stored;
 }
 

@@ -27,6 +27,8 @@ final class Warnings {
               "This is ok if the topic/partition is being deleted",
               "FileNotFoundException: \\S+leader-epoch-checkpoint",
               "to exist, but it was missing",
+              // A follower copies what its leader has, even against what it knows of a producer.
+              "Epoch of producer .* the last seen epoch",
               // A follower whose log ends within one of the leader's batches.
               "Unexpected error occurred while processing data",
               "UnexpectedAppendOffsetException",
