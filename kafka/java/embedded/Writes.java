@@ -151,7 +151,7 @@ final class Writes {
   private int nextSequence(short epoch) {
     return remembered(RecordBatches.TRANSACTIONAL_PRODUCER, epoch)
         .mapToInt(batch -> batch.lastSeq() + 1)
-        .max()
+        .reduce((earlier, later) -> later)
         .orElse(0);
   }
 
