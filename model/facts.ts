@@ -6,7 +6,7 @@ import { type BrokerSet, members } from "./broker-set.ts";
 import type { Effect } from "./effects.ts";
 import { isLeader } from "./leader/leadership.ts";
 import { leo } from "./log/log.ts";
-import type { LogRecord } from "./log/records.ts";
+import { type LogRecord, NEVER_FETCHED } from "./log/records.ts";
 import type { AlterPartitionRequest, FetchResponse } from "./messages.ts";
 import { type Cluster, linksOf } from "./world/cluster.ts";
 import type { FetchExchange } from "./world/network.ts";
@@ -47,7 +47,7 @@ function describeRole({ nodes }: Cluster, broker: Broker): string {
 function describeResponse(response: FetchResponse): string {
   switch (response.kind) {
     case "records":
-      return `${named(response.records)} start=${response.logStart} hw=${response.hw}`;
+      return `${named(response.records.filter((record) => record !== NEVER_FETCHED))} start=${response.logStart} hw=${response.hw}`;
     case "epoch-end":
       return `epoch ${response.epoch} ends at ${response.endOffset}`;
     case "out-of-range":

@@ -31,7 +31,7 @@ export type FetchError = "FENCED_LEADER_EPOCH" | "UNKNOWN_LEADER_EPOCH" | "NOT_L
 type Deleted = readonly LogRecord[];
 
 export type FetchResponse =
-  /** Batches are sent whole, so `baseOffset` is below the offset asked for if that lies within one. */
+  /** Batches are sent whole, so `baseOffset` is not the offset asked for if that lies within one, or in a gap. */
   | {
       readonly kind: "records";
       readonly baseOffset: number;

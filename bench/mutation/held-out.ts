@@ -57,7 +57,7 @@ export const HELD_OUT: readonly Mutant[] = [
     [
       "followers-read-to-hw",
       "followers are served only up to the HW",
-      "offset + limit, endOfSegment(log, offset)",
+      "offset + limit, endOfSegment(log, baseOffset)",
       "offset + limit, log.hw",
     ],
     ["fetch-splits-batch", "a fetch may end inside a batch", "splitsBatch(log, end)", "false"],

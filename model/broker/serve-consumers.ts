@@ -3,7 +3,7 @@
 import type { Isolation } from "../events.ts";
 import type { Leader } from "../leader/leadership.ts";
 import { lastStableOffset, resolveHighWatermark } from "../log/log.ts";
-import { NO_TXN, type RecordAtOffset } from "../log/records.ts";
+import { NEVER_FETCHED, NO_TXN, type RecordAtOffset } from "../log/records.ts";
 import { isAborted } from "../log/transaction-index.ts";
 import type { Outbox } from "../messages.ts";
 import type { Broker } from "./broker.ts";
@@ -19,7 +19,7 @@ export function readable({ log, rules }: Broker, isolation: Isolation, from: num
   const seen: RecordAtOffset[] = [];
   for (let offset = Math.max(log.logStart, from === "tail" ? end - TAIL_OFFSETS : from); offset < end; offset++) {
     const record = log.records[offset];
-    if (record.send.marker) continue;
+    if (record.send.marker || record === NEVER_FETCHED) continue;
     if (committedOnly && record.send.txn !== NO_TXN && isAborted(log.transactions, offset)) continue;
     seen.push({ record, offset });
   }

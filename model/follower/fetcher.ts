@@ -6,6 +6,7 @@ import { type BrokerId, has, NO_LEADER, only, without } from "../broker-set.ts";
 import { stopLeading } from "../leader/leadership.ts";
 import { latestEpoch, NO_EPOCH } from "../log/epoch-cache.ts";
 import { append, flushIfDue, leo, raiseLogStart, setHighWatermark } from "../log/log.ts";
+import { NEVER_FETCHED } from "../log/records.ts";
 import type { FetchRequest, FetchResponse, FetchResponseOf, Outbox } from "../messages.ts";
 import { assert } from "../support.ts";
 import {
@@ -74,6 +75,7 @@ export function sendFetch(broker: Broker, backedOff: boolean, outbox: Outbox): v
 function makeRoomFor(broker: Broker, baseOffset: number, outbox: Outbox): boolean {
   const { log } = broker;
   if (baseOffset < leo(log) && log.logStart === leo(log)) restartLog(broker, baseOffset, [], outbox);
+  while (leo(log) < baseOffset) log.records.push(NEVER_FETCHED);
   return baseOffset === leo(log);
 }
 
@@ -90,7 +92,8 @@ function appendFetched({ rules, settings, log }: Broker, fetcher: Fetcher, respo
 function processResponse(broker: Broker, fetcher: Fetcher, response: FetchResponse, outbox: Outbox): boolean {
   switch (response.kind) {
     case "records":
-      if (makeRoomFor(broker, response.baseOffset, outbox)) appendFetched(broker, fetcher, response);
+      if (response.records.length === 0 || makeRoomFor(broker, response.baseOffset, outbox))
+        appendFetched(broker, fetcher, response);
       else fetcher.state = "fenced";
       return true;
     case "epoch-end":

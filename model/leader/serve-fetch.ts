@@ -6,8 +6,8 @@ import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import type { CaughtUp } from "../effects.ts";
 import { endOffsetFor, NO_EPOCH } from "../log/epoch-cache.ts";
-import { endOfSegment, leo, splitsBatch, startOfBatch } from "../log/log.ts";
-import type { LogRecord } from "../log/records.ts";
+import { endOfSegment, leo, resolveHighWatermark, splitsBatch, startOfBatch } from "../log/log.ts";
+import { type LogRecord, NEVER_FETCHED } from "../log/records.ts";
 import {
   type FetchError,
   type FetchRequest,
@@ -60,9 +60,11 @@ function read(broker: Broker, request: FetchRequest, limit: number): FetchRespon
     if ((end.epoch !== NO_EPOCH && end.epoch < lastFetchedEpoch) || end.endOffset < offset) return end;
   }
   if (offset < log.logStart || offset > leo(log)) return outOfRange(broker);
-  let end = Math.min(offset + limit, endOfSegment(log, offset));
+  let baseOffset = startOfBatch(log, offset);
+  while (log.records[baseOffset] === NEVER_FETCHED) baseOffset++;
+  let end = Math.min(offset + limit, endOfSegment(log, baseOffset));
   while (splitsBatch(log, end)) end++;
-  const baseOffset = startOfBatch(log, offset);
+  while (end > baseOffset && log.records[end - 1] === NEVER_FETCHED) end--;
   const records = log.records.slice(baseOffset, end);
   return { kind: "records", baseOffset, records, hw: log.hw, logStart: log.logStart };
 }
@@ -137,7 +139,9 @@ export function handleFetch(
   const response = serve(broker, request, limit, outbox);
   if (response.kind === "error")
     outbox.effects.push({ kind: "fetch-refused", broker: broker.id, error: response.error });
-  return response.kind === "records" && response.records.length === 0 ? undefined : response;
+  if (response.kind !== "records" || response.records.length > 0) return response;
+  resolveHighWatermark(broker.log);
+  return undefined;
 }
 
 /**

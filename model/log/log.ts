@@ -113,7 +113,7 @@ export function findFirstUnstable(log: Log, settledBelow = 0): void {
 }
 
 export function append(log: Log, record: LogRecord, flushMessages: number | null): void {
-  assignEpoch(log.epochs, record.epoch, leo(log));
+  if (record !== NEVER_FETCHED) assignEpoch(log.epochs, record.epoch, leo(log));
   indexAppend(log.transactions, record.send, leo(log));
   log.records.push(record);
   findFirstUnstable(log);
