@@ -175,7 +175,12 @@ export const LEADER_MUTANTS: readonly Mutant[] = [
     ],
   ]),
   ...inFile("model/leader/serve-produce.ts", [
-    ["no-hw-check-on-append", "an append does not move the HW", "maybeIncrementHighWatermark(leader, outbox);", ""],
+    [
+      "no-hw-check-on-append",
+      "an append does not move the HW",
+      "send, outbox);\n  maybeIncrementHighWatermark(leader, outbox);",
+      "send, outbox);",
+    ],
     [
       "min-isr-refuses-acks-1",
       "min ISR applies to acks=1 too",
