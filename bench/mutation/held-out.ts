@@ -213,7 +213,7 @@ export const HELD_OUT: readonly Mutant[] = [
     ],
   ]),
   ...inFile("model/broker/serve-consumers.ts", [
-    ["markers-delivered", "consumers are handed transaction markers", "if (record.send.marker) continue;", ""],
+    ["markers-delivered", "consumers are handed transaction markers", "record.send.marker || ", ""],
   ]),
   ...inFile("model/controller/alter-partition.ts", [
     [

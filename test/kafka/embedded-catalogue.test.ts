@@ -4,7 +4,7 @@ import { chooseVersion } from "../../kafka/distribution.ts";
 import { compareSchedule } from "../../kafka/embedded/compare.ts";
 import { Driver } from "../../kafka/embedded/driver.ts";
 import { asShipped, EMBEDDED_RELEASES, embeddedNodes } from "../../kafka/embedded/nodes.ts";
-import { MODEL_NODES } from "../../model/index.ts";
+import { MODEL_NODES, type Nodes } from "../../model/index.ts";
 import { executeLeniently } from "../../properties/run.ts";
 import { parseReport } from "../../report/file/parse-report.ts";
 import { proposeSchedule, spellOut } from "../../search/messages/schedules.ts";
@@ -30,8 +30,8 @@ function firstThatNeeds(safeguard, kafka) {
 const seenOn = new Map(DEFECT_IDS.map((id) => [id, []]));
 
 describe.each(EMBEDDED_RELEASES)("on the classes of Kafka %s", (kafka) => {
-  let driver;
-  let nodes;
+  let driver: Driver;
+  let nodes: Nodes;
   beforeAll(async () => {
     driver = await Driver.start(chooseVersion(kafka), {});
     nodes = embeddedNodes(driver);
