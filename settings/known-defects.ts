@@ -117,6 +117,18 @@ const CATALOGUE = {
     lowersRisk:
       "Keep unclean election off. After one, empty the logs of the replicas that were ahead before they return.",
   },
+  "follower-stuck-in-batch": {
+    summary:
+      "A follower whose divergence a deletion has hidden asks for an offset within one of the leader's batches, cannot append it, and stops fetching until the next leader epoch.",
+    releases: "2.3 and later",
+    needs: ({ kafka }) => isSince(kafka, "2.3"),
+    ...UNFIXED,
+    evidence: "kafka-classes",
+    repair: "cut-to-batch-start",
+    breaks: ["converges", "reassignment-finishes"],
+    lowersRisk:
+      "Keep unclean election off. After one, empty the logs of the replicas that were ahead before they return.",
+  },
   "unregistered-fetch": {
     summary:
       "A restarted broker fetches before it has a broker epoch, so a late request to admit it is not checked against a further restart that cost it records.",

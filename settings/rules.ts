@@ -88,6 +88,7 @@ export interface Rules {
   readonly deletedEpochsKept: boolean;
   readonly onlyLeaderRefuses: boolean;
   readonly lsoFromLog: boolean;
+  readonly cutToBatchStart: boolean;
   readonly rebuildKeepsProducers: boolean;
 }
 
@@ -144,6 +145,7 @@ function selectRules(settings: Settings): Rules {
     restartKeepsProducerState: on("restart-keeps-producer-state"),
     deletedEpochsKept: on("deleted-epochs-kept"),
     onlyLeaderRefuses: on("only-leader-refuses"),
+    cutToBatchStart: on("cut-to-batch-start"),
     lsoFromLog: on("lso-from-log"),
     // Before KIP-360 a deletion had other effects on producer state, which are not modelled.
     rebuildKeepsProducers: on("rebuild-keeps-producers") || !since("2.5"),

@@ -44,6 +44,7 @@ export const SAFEGUARD_SINCE = {
   "deleted-epochs-kept": null,
   "only-leader-refuses": null,
   "lso-from-log": null,
+  "cut-to-batch-start": null,
   "rebuild-keeps-producers": null,
 } as const;
 

@@ -14,6 +14,7 @@ import {
   moveIntoRange,
   restartLog,
   restoreDeletedEpochs,
+  truncate,
   truncateBeforeFetching,
   truncateToEpochEnd,
 } from "./truncation.ts";
@@ -73,7 +74,8 @@ export function sendFetch(broker: Broker, backedOff: boolean, outbox: Outbox): v
 
 /** Only an empty log can take a batch that begins before its end. Kafka: Partition.appendRecordsToFollowerOrFutureReplica. */
 function makeRoomFor(broker: Broker, baseOffset: number, outbox: Outbox): boolean {
-  const { log } = broker;
+  const { log, rules } = broker;
+  if (rules.cutToBatchStart && baseOffset < leo(log)) truncate(broker, baseOffset, outbox);
   if (baseOffset < leo(log) && log.logStart === leo(log)) restartLog(broker, baseOffset, [], outbox);
   while (leo(log) < baseOffset) log.records.push(NEVER_FETCHED);
   return baseOffset === leo(log);

@@ -9,7 +9,7 @@ import { rebuildProducerState } from "../log/producer-snapshots.ts";
 import { type LogRecord, NEVER_FETCHED } from "../log/records.ts";
 import { type FetchResponseOf, type Outbox, UNKNOWN } from "../messages.ts";
 
-function truncate(broker: Broker, offset: number, outbox: Outbox): void {
+export function truncate(broker: Broker, offset: number, outbox: Outbox): void {
   const { log, rules } = broker;
   // Cut within a batch, the file loses all of it, and yet the log goes on from `offset`.
   const start = rules.firstModel ? offset : startOfBatch(log, offset);
