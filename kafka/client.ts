@@ -10,7 +10,8 @@ export interface TransactionalWriter {
 }
 
 export interface Write {
-  readonly record: string;
+  /** Several go in one batch. */
+  readonly record: string | readonly string[];
   readonly acks: Acks;
   readonly timeoutMs: number;
   readonly writer: TransactionalWriter | undefined;
@@ -53,7 +54,7 @@ export class PartitionClient {
 
   /** Resolves to "ok" or the error's name. */
   async produce(to: BrokerId, { record, acks, timeoutMs, writer }: Write): Promise<string> {
-    const records = await this.cluster.driver.call<string>("encode-batch", { value: record, writer });
+    const records = await this.cluster.driver.call<string>("encode-batch", { values: [record].flat(), writer });
     const topicData = [{ name: this.topic, partitionData: [{ index: 0, records }] }];
     const body = {
       transactionalId: writer ? "isrcheck" : null,

@@ -25,19 +25,22 @@ final class Batches {
       List<Object> values,
       int endPosition) {}
 
-  /** A batch of one record with this value and no key, in a transaction if there is a writer. */
-  static byte[] encode(String value, JsonNode writer) {
-    var record =
-        new SimpleRecord(System.currentTimeMillis(), value.getBytes(StandardCharsets.UTF_8));
+  /** A batch with a keyless record for each value, in a transaction if there is a writer. */
+  static byte[] encode(JsonNode values, JsonNode writer) {
+    var content = new SimpleRecord[values.size()];
+    for (int i = 0; i < content.length; i++)
+      content[i] =
+          new SimpleRecord(
+              System.currentTimeMillis(), values.get(i).asText().getBytes(StandardCharsets.UTF_8));
     var records =
         writer == null
-            ? MemoryRecords.withRecords(Compression.NONE, record)
+            ? MemoryRecords.withRecords(Compression.NONE, content)
             : MemoryRecords.withTransactionalRecords(
                 Compression.NONE,
                 writer.get("producerId").asLong(),
                 writer.get("producerEpoch").shortValue(),
                 writer.get("sequence").asInt(),
-                record);
+                content);
     return Utils.toArray(records.buffer());
   }
 

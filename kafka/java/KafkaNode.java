@@ -25,7 +25,7 @@ public final class KafkaNode {
     return switch (call.get("op").asText()) {
       case "request" -> Requests.send(call);
       case "metrics" -> Metrics.read(call.get("metrics"));
-      case "encode-batch" -> Batches.encode(call.get("value").asText(), call.get("writer"));
+      case "encode-batch" -> Batches.encode(call.get("values"), call.get("writer"));
       case "read-segments" -> Segments.read(call);
       default -> throw new IllegalArgumentException("unknown op");
     };

@@ -13,7 +13,7 @@ test.each(["3.9", "4.4"])("Kafka %s: a half-written batch is left out, and a pow
   const cluster = new LocalCluster({ distribution, elr: false, timers: defaultTimers(release) });
   onTestFinished(() => cluster.close());
   const batchAt = async (offset, value) => {
-    const batch = Buffer.from(await cluster.driver.call("encode-batch", { value }), "base64");
+    const batch = Buffer.from(await cluster.driver.call("encode-batch", { values: [value] }), "base64");
     batch.writeBigInt64BE(BigInt(offset));
     return batch;
   };

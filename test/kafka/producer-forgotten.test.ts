@@ -16,7 +16,7 @@ function crc32c(bytes) {
 /** The driver gives a producer id only to a transactional batch, so that flag is cleared afterwards. */
 async function idempotentBatch({ driver }, value, sequence) {
   const writer = { producerId: 7, producerEpoch: 0, sequence };
-  const batch = Buffer.from(await driver.call("encode-batch", { value, writer }), "base64");
+  const batch = Buffer.from(await driver.call("encode-batch", { values: [value], writer }), "base64");
   batch.writeUInt16BE(batch.readUInt16BE(ATTRIBUTES_AT) & ~TRANSACTIONAL, ATTRIBUTES_AT);
   batch.writeUInt32BE(crc32c(batch.subarray(ATTRIBUTES_AT)), CRC_AT);
   return batch.toString("base64");

@@ -96,7 +96,7 @@ ssl.keystore.password=${SECRETS.store}
     },
     /** One attempt. Resolves to the name of the error. */
     async produce({ topic, partitionIndex: index, leaderId }, acks = -1) {
-      const records = await cluster.driver.call("encode-batch", { value: "m" });
+      const records = await cluster.driver.call("encode-batch", { values: ["m"] });
       const topicData = [{ name: topic, partitionData: [{ index, records }] }];
       const body = { transactionalId: null, acks, timeoutMs: 90_000, topicData };
       return (await cluster.request(leaderId, "PRODUCE", 9, body)).responses[0].partitionResponses[0].error;
