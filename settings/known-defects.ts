@@ -123,7 +123,7 @@ const CATALOGUE = {
     releases: "2.3 and later",
     needs: ({ kafka }) => isSince(kafka, "2.3"),
     ...UNFIXED,
-    evidence: "kafka-classes",
+    evidence: "live-brokers",
     repair: "cut-to-batch-start",
     breaks: ["converges", "reassignment-finishes"],
     lowersRisk:

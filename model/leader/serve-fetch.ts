@@ -6,7 +6,7 @@ import type { Broker } from "../broker/broker.ts";
 import { has } from "../broker-set.ts";
 import type { CaughtUp } from "../effects.ts";
 import { endOffsetFor, NO_EPOCH } from "../log/epoch-cache.ts";
-import { endOfSegment, leo, resolveHighWatermark, splitsBatch, startOfBatch } from "../log/log.ts";
+import { endOfSegment, leo, locate, resolveHighWatermark, splitsBatch } from "../log/log.ts";
 import { type LogRecord, NEVER_FETCHED } from "../log/records.ts";
 import {
   type FetchError,
@@ -60,8 +60,7 @@ function read(broker: Broker, request: FetchRequest, limit: number): FetchRespon
     if ((end.epoch !== NO_EPOCH && end.epoch < lastFetchedEpoch) || end.endOffset < offset) return end;
   }
   if (offset < log.logStart || offset > leo(log)) return outOfRange(broker);
-  let baseOffset = startOfBatch(log, offset);
-  while (log.records[baseOffset] === NEVER_FETCHED) baseOffset++;
+  const baseOffset = locate(log, offset);
   let end = Math.min(offset + limit, endOfSegment(log, baseOffset));
   while (splitsBatch(log, end)) end++;
   while (end > baseOffset && log.records[end - 1] === NEVER_FETCHED) end--;

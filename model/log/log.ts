@@ -94,6 +94,13 @@ export function startOfBatch(log: Log, offset: number): number {
   return start;
 }
 
+/** Where a read from `offset` begins: at the start of its batch, or after the gap that it lies in. */
+export function locate(log: Log, offset: number): number {
+  let start = startOfBatch(log, offset);
+  while (start < leo(log) && log.records[start] === NEVER_FETCHED) start++;
+  return start;
+}
+
 /** One read never spans two segments. */
 export function endOfSegment(log: Log, offset: number): number {
   for (const base of log.segments) if (base > offset) return base;
@@ -155,8 +162,10 @@ export function setHighWatermark(log: Log, hw: number): void {
 
 /** Whoever needs the HW's place in the files sets it again, and so brings the last stable offset up to date. */
 export function resolveHighWatermark(log: Log): void {
-  if (log.hwUnresolved) findFirstUnstable(log, log.hw);
+  if (!log.hwUnresolved) return;
   log.hwUnresolved = false;
+  log.hw = locate(log, log.hw);
+  findFirstUnstable(log, log.hw);
 }
 
 /** Cuts off the log from `offset` on, committed or not. Returns the records removed. */
