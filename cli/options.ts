@@ -24,8 +24,6 @@ const CONVERSIONS: Record<string, (text: string) => object> = {
   stop: (text) => ({ stop: parseList("--stop", text).map(integer) }),
   require: (text) => ({ require: parseList("--require", text) }),
   writableWith: (text) => ({ writableWith: integer(text.trim().toLowerCase()) }),
-  out: (text) => ({ out: text || "." }),
-  record: (text) => ({ record: text || "." }),
 };
 
 function flagOf(option: string): string {

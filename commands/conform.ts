@@ -4,6 +4,7 @@ import { type Case, type CaseResult, caseOf, conformCase, generateCase } from ".
 import { KafkaTarget, whyNotRunnable } from "../kafka/kafka-target.ts";
 import { assertWritableFolder, saveNew } from "../report/file/store.ts";
 import { parseScenario } from "../scenario/parse.ts";
+import { nothingObserved } from "../scenario/run.ts";
 import type { Target } from "../scenario/target.ts";
 import { freshSeed } from "../search/random.ts";
 import { InputError, OptionError } from "../settings/input-error.ts";
@@ -143,6 +144,8 @@ export async function conform(target: Target | "kafka", given: ConformOptions): 
   const results = await conformAll(cases, target, options);
   const agreed = results.filter(({ status }) => status === "pass");
   // A target that shows nothing disagrees with nothing.
+  if (!onKafka && results.some(({ operations }) => operations > 0) && results.every(({ compared }) => compared === 0))
+    throw nothingObserved(target);
   const complete = agreed.length === cases.length && agreed.some(({ compared }) => compared > 0);
   return {
     schema: 1,

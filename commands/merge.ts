@@ -20,6 +20,8 @@ export type MergeOptions = z.input<typeof OPTIONS>;
 
 const SOURCES = listOf(z.union([TEXT, plainObject()], "a path or a result of fuzz"));
 
+const MISSING_SHOWN = 20;
+
 const count = z.int().min(0);
 /** Another version may know other names than this one. */
 const name = z.string().regex(/^[a-z0-9][a-z0-9-]*$/);
@@ -98,16 +100,16 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
     if (!result.violation && result.runs !== share)
       throw new InputError(`this shard was cut short after ${result.runs} of its ${share} runs`, { file });
   }
-  const missing = Array.from({ length: first.shard.count }, (_, index) => index).filter(
-    (index) => !results.some(({ shard }) => shard.index === index),
-  );
+  // The count comes from a file and may be huge, so look only as far as it takes to name a few.
+  const missing = Array.from(
+    { length: Math.min(first.shard.count, results.length + MISSING_SHOWN) },
+    (_, index) => index,
+  )
+    .filter((index) => !results.some(({ shard }) => shard.index === index))
+    .slice(0, MISSING_SHOWN)
+    .map((index) => `${index}/${first.shard.count}`);
   if (missing.length > 0)
-    throw new InputError(
-      `missing ${missing.length === 1 ? "shard" : "shards"}: ${missing
-        .slice(0, 20)
-        .map((index) => `${index}/${first.shard.count}`)
-        .join(", ")}`,
-    );
+    throw new InputError(`missing ${missing.length === 1 ? "shard" : "shards"}: ${missing.join(", ")}`);
 }
 
 /** A shard's totals for the campaign's first `runs` runs: its last checkpoint, and the rest executed here. */

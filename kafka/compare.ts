@@ -1,7 +1,7 @@
 import { formatCommand } from "../scenario/format.ts";
 import { ModelTarget } from "../scenario/model-target.ts";
 import { inUserIds } from "../scenario/observe.ts";
-import { beginOn, findMismatches, type RunControls } from "../scenario/run.ts";
+import { beginOn, findMismatches, observeOn, type RunControls } from "../scenario/run.ts";
 import { type Command, isOperation, type Observation, type Operation, type Scenario } from "../scenario/scenario.ts";
 import type { Target } from "../scenario/target.ts";
 import { poll } from "./poll.ts";
@@ -44,7 +44,7 @@ export async function compare(
     let seen: Observation = {};
     const mismatches = (): ReturnType<typeof findMismatches> => findMismatches(predicted, seen, target.lowerBounds);
     const agrees = async (): Promise<boolean> => {
-      seen = inUserIds(await target.observe(), scenario.settings);
+      seen = await observeOn(target, scenario);
       return mismatches().length === 0;
     };
     const agreed = await poll(agrees, LASTING_MS, signal);

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../model/index.ts";
 import { InputError } from "../settings/input-error.ts";
+import type { Feature } from "../settings/workload.ts";
 import type { History } from "./history.ts";
 import type { Evidence } from "./property.ts";
 import { type State, viewState } from "./state-view.ts";
@@ -15,6 +16,8 @@ export interface OwnProperty {
   /** Called after every step; it must depend on `state` alone. Returning false or throwing breaks the property. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a body of assertions returns nothing
   readonly holds: (state: State) => boolean | void;
+  /** What no run of the search may do, such as `"deletion"`. */
+  readonly avoid?: readonly Feature[];
 }
 
 export function judgeOwn(property: OwnProperty, now: Snapshot, history: History): Evidence | undefined {

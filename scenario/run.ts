@@ -51,6 +51,16 @@ export async function beginOn(target: Target, scenario: Scenario): Promise<void>
   await target.begin(scenario);
 }
 
+/** What the target shows, in the scenario's broker ids. A key with no value counts as left out. */
+export async function observeOn(target: Target, { settings }: Scenario): Promise<Observation> {
+  const shown = Object.entries((await target.observe()) ?? {}).filter(([, value]) => value !== undefined);
+  return inUserIds(Object.fromEntries(shown), settings);
+}
+
+export function nothingObserved({ name }: Target): InputError {
+  return new InputError(`the target ${name} observes nothing: observe() must return expect keys, such as leader`);
+}
+
 /** Compares the keys that both sides have. */
 export function findMismatches(
   expected: Observation,
@@ -78,6 +88,7 @@ export async function runScenario(
   const descriptions: { line: number; text: string[] }[] = [];
   const knownDefects: ScenarioDefect[] = [];
   let compared = 0;
+  let observed = false;
   let failure: ScenarioFailure | null = null;
   const { settings } = scenario;
   await beginOn(target, scenario);
@@ -88,9 +99,10 @@ export async function runScenario(
     if (isOperation(command)) {
       await target.execute(command);
     } else if (command.type === "describe") {
-      descriptions.push({ line, text: formatDescription(inUserIds(await target.observe(), settings)) });
+      descriptions.push({ line, text: formatDescription(await observeOn(target, scenario)) });
     } else {
-      const seen = inUserIds(await target.observe(), settings);
+      const seen = await observeOn(target, scenario);
+      observed ||= Object.keys(seen).length > 0;
       for (const key of Object.keys(command.expected)) {
         if (key in seen) compared++;
         else notCompared.push({ line, key });
@@ -104,6 +116,7 @@ export async function runScenario(
     failure = { line, command: formatCommand(command, settings), mismatches, brokenPromise };
     break;
   }
+  if (!failure && !observed && notCompared.length > 0) throw nothingObserved(target);
   const status = failure ? "fail" : "pass";
   return {
     file: scenario.file,

@@ -30,6 +30,7 @@ import {
 } from "../options.ts";
 import { readSettings, SETTINGS_OPTIONS } from "../settings.ts";
 import { searchEmbedded } from "./on-embedded.ts";
+import { watchAnswers } from "./own-answers.ts";
 import { parseShard, recordCheckpoints, type Shard, shareOf } from "./shards.ts";
 
 const DEFAULT_TIME_MS = 10_000;
@@ -136,7 +137,11 @@ function describeFailure(
   // The report needs a user's property only if that is what broke, and then no command can find it again.
   const own = space.plan.own?.find(({ id }) => id === run.violation?.property);
   const question = { ...space.plan, own: own && [own] };
-  const found = own ? undefined : { version: VERSION, command: [...command, "--run", `${index}`] };
+  // Nor can a command leave out what the user's properties avoid.
+  const found =
+    own || space.plan.own?.some(({ avoid }) => avoid?.length)
+      ? undefined
+      : { version: VERSION, command: [...command, "--run", `${index}`] };
   const report = createReport(onKafka ?? shrinkApart({ ...space, plan: question }, { run, defect }), {
     question,
     budget: space.budget,
@@ -268,7 +273,9 @@ export async function fuzz(given: FuzzOptions): Promise<FuzzResult> {
     throw new OptionError("run needs the seed that it belongs to", ["run", "seed"]);
   if (options.properties?.length === 0 && !options.own)
     throw new InputError("properties is empty and own is not given, so there is nothing to check");
-  const { overrides, assumptions, warnings } = readSettings(options);
-  const result = await runFuzz(campaignOf(options, { ...assumptions, ...overrides }));
+  const { overrides, assumptions, warnings: ofSettings } = readSettings(options);
+  const { own, unanswered } = watchAnswers(options.own);
+  const result = await runFuzz(campaignOf({ ...options, own }, { ...assumptions, ...overrides }));
+  const warnings = [...ofSettings, ...(result.status === "pass" ? unanswered() : [])];
   return warnings.length > 0 ? { ...result, warnings } : result;
 }

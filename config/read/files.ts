@@ -1,6 +1,6 @@
 import { type BigIntStats, createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { extname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../../settings/input-error.ts";
@@ -71,10 +71,13 @@ async function* visit(file: string, walk: Walk): AsyncGenerator<SourceFile> {
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!code || !syscall) throw error;
-    const refusal = CAUSES[code] ?? `cannot be read (${code})`;
+    // Node puts U+FFFD for each byte of a name that is not UTF-8, and no file has the resulting name.
+    const misnamed = code === "ENOENT" && basename(file).includes("\uFFFD");
+    const refusal = misnamed ? "its name is not UTF-8; rename it" : (CAUSES[code] ?? `cannot be read (${code})`);
     if (named) throw new InputError(refusal, { file });
     if (passedOver) yield { file, named, content: { refusal: passedOver, kind: "passed over" } };
-    else if (code in CAUSES && code !== "EACCES") yield { file, named, content: { refusal: "a broken link" } };
+    else if (!misnamed && code in CAUSES && code !== "EACCES")
+      yield { file, named, content: { refusal: "a broken link" } };
     // Where even stat is refused, a name with no extension may be a folder's.
     else if (stats?.isDirectory() ?? !extname(file)) yield { file, named, content: { refusal, kind: "closed folder" } };
     else yield { file, named, content: { refusal, kind: "closed file" } };

@@ -15,14 +15,18 @@ export function lineOf(text: string, path: readonly PropertyKey[]): number {
 }
 
 export function parseJsonFile(text: string, file: string, what: string): unknown {
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(text);
   } catch {
     if (!/^\s*\{\s*("|$)/.test(text))
       throw new InputError(`not a ${what}: that is one JSON object, with nothing before it`, { file, line: 1 });
     // Node's own message has no line, and quotes the input.
     throw parseJson({ file, text }, { disallowComments: true }).fault ?? new InputError("not valid JSON", { file });
   }
+  // JSON.parse takes any depth, but what handles its result would overflow the stack. This refuses it, with the line.
+  parseJson({ file, text });
+  return json;
 }
 
 /** `json` is what `text` parsed to; an error names the line of the value at fault. */

@@ -1,12 +1,9 @@
 import type { BrokerEvent } from "../../model/index.ts";
 import type { FaultKind } from "../../settings/budget.ts";
+import type { Feature } from "../../settings/workload.ts";
 import { below, pick } from "../random.ts";
 import * as propose from "./proposals.ts";
 import type { Situation } from "./situations.ts";
-
-/** Client behaviour that a run may or may not have. */
-export type Feature =
-  "reads" | "retries" | "late-copies" | "mixed-acks" | "transactions" | "deletion" | "alter-min-isr" | "alter-unclean";
 
 export interface Move {
   readonly when: Situation;

@@ -2,10 +2,10 @@ import type { Event } from "../../model/index.ts";
 import { Execution, SETTLE } from "../../properties/execution.ts";
 import type { Run } from "../../properties/run.ts";
 import type { Settings } from "../../settings/settings.ts";
+import type { Feature } from "../../settings/workload.ts";
 import { pick, type Random } from "../random.ts";
 import { generateRun, type SearchSpace } from "../space.ts";
 import { Guide, type OnPath } from "./guide.ts";
-import type { Feature } from "./moves.ts";
 import { Walker, type Weights, weighMoves } from "./walker.ts";
 
 export const RUN_LENGTHS = [50, 100, 100, 250];
@@ -13,7 +13,7 @@ export const RUN_LENGTHS = [50, 100, 100, 250];
 /** Where a hazard has arisen, replication has done its part, and what is missing is mostly a fault. */
 export const FAULT_INTENSITY = { first: 1.5, resumed: 3 };
 
-export function chooseFeatures(random: Random, { workload, pinned }: SearchSpace, { acks }: Settings): Feature[] {
+export function chooseFeatures(random: Random, { workload, pinned, plan }: SearchSpace, { acks }: Settings): Feature[] {
   if (workload === "writes") return ["retries"];
   const chances: [Feature, number][] = [
     ["reads", 0.95],
@@ -25,7 +25,8 @@ export function chooseFeatures(random: Random, { workload, pinned }: SearchSpace
     ["alter-min-isr", pinned.minInsyncReplicas === undefined ? 0.25 : 0],
     ["alter-unclean", pinned.uncleanLeaderElection === undefined ? 0.08 : 0],
   ];
-  return chances.filter(([, chance]) => random() < chance).map(([feature]) => feature);
+  const drawn = chances.filter(([, chance]) => random() < chance).map(([feature]) => feature);
+  return drawn.filter((feature) => !plan.own?.some(({ avoid }) => avoid?.includes(feature)));
 }
 
 /** Some brokers come back and some stay down, and then the cluster must recover by itself. */

@@ -2,8 +2,9 @@ import type { Cluster, Event } from "../../model/index.ts";
 import { type Broker, denseMap, isEnabled } from "../../model/index.ts";
 import type { Execution } from "../../properties/execution.ts";
 import { allowsAnother, type Budget } from "../../settings/budget.ts";
+import type { Feature } from "../../settings/workload.ts";
 import type { Random } from "../random.ts";
-import { type Feature, MOVES } from "./moves.ts";
+import { MOVES } from "./moves.ts";
 import type { ProposalContext } from "./proposals.ts";
 import { SITUATION, situationsOf } from "./situations.ts";
 

@@ -9,6 +9,8 @@ test.each([
   ["check missing.properties", /missing\.properties: no such file/],
   ["check --rf 3 --survive meteor=1", /fault kind in --survive must be one of/],
   ["check --rf 3 --out file/reports", /file\/reports: cannot be written/],
+  ["fuzz --runs 1 --out=", /--out must be a non-empty string/],
+  ["conform --record=", /--record must be a non-empty string/],
   ["fuzz --without seatbelt", /without must be one of epoch-truncation/],
   ["fuzz --kafka 3.9 --elr on", /no eligible leader replicas/],
   ["fuzz --time soon", /--time takes a duration/],

@@ -94,6 +94,12 @@ test("a link that leads nowhere stops nothing, and counts by its name", async ()
   expect(unread).toMatchObject([{ file: join(root, "kafka.yaml"), reason: "a broken link" }]);
 });
 
+test.runIf(process.platform === "linux")("a file with a Latin-1 name is unread, with the cause", async () => {
+  const root = folder(SAFE);
+  fs.writeFileSync(Buffer.concat([Buffer.from(root), Buffer.from("/caf\xe9.yaml", "latin1")]), "kind: KafkaTopic\n");
+  expect((await load([root])).unread).toMatchObject([{ reason: "its name is not UTF-8; rename it" }]);
+});
+
 // Nothing is closed to root, and Windows has no such modes.
 test.skipIf(!process.getuid?.())("a folder that cannot be opened is unread", async () => {
   const root = folder({ ...SAFE, "closed/a": "" });

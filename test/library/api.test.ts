@@ -84,7 +84,7 @@ test("conform passes a faithful target, and never one that shows nothing", async
     "2 of 2 scenarios agree (--seed s)",
   );
   const blind = Object.assign(new ModelTarget(), { observe: async () => ({}) });
-  expect((await conform(blind, { seed: "s", runs: 1 })).status).toBe("inconclusive");
+  await expect(conform(blind, { seed: "s", runs: 1 })).rejects.toThrow("observes nothing");
 });
 
 test("shards merge, in memory, into the unsharded result, whose violation is already shrunk", async () => {

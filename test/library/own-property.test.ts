@@ -39,3 +39,39 @@ test("a report about one of our properties does not need it", async () => {
   const { violation } = await fuzz({ ...search, settings, own: [{ ...firstLeads, holds: () => true }] });
   expect((await replay(violation)).violation.property).toBe("min-isr-enforced");
 });
+
+const fuzzWith = (fields, runs = 1) => fuzz({ ...search, runs, properties: [], own: [{ ...firstLeads, ...fields }] });
+// Built from text, so that no compiler drops the unused expression.
+const compile = (text) => new Function("assert", `return ${text}`)(() => {});
+
+test.each([
+  "({ leader }) => { leader === 1; }",
+  "function (s) { const n = s.isr.length; if (n > 0) n >= 2; }",
+  "({ holds(s) { s.acknowledged.every((name) => s.brokers.some(({ log }) => log.includes(name))); } }).holds",
+])("a forgotten return is an error: %s", async (text) => {
+  await expect(fuzzWith({ holds: compile(text) })).rejects.toThrow("first-leads neither returns nor throws");
+});
+
+test.each([
+  "(s) => { assert(s.isr); }",
+  "(s) => { s.brokers.map(assert); }",
+  "(s) => { if (!s.isr) return false; }",
+  "(s) => s.isr ? undefined : false",
+  "((s) => { assert(s); }).bind(null)",
+])("one that might fail may return nothing, with a warning: %s", async (text) => {
+  const { status, warnings } = await fuzzWith({ holds: compile(text) }, 3);
+  expect([status, warnings]).toEqual(["pass", [{ message: expect.stringContaining("never returned a value") }]]);
+});
+
+test("it can keep deletion out of the workload", async () => {
+  const [plain, avoiding] = [
+    await fuzzWith({ holds: () => true }, 25),
+    await fuzzWith(
+      { holds: ({ brokers }) => brokers.every(({ logStart }) => logStart === 0), avoid: ["deletion"] },
+      25,
+    ),
+  ];
+  expect(plain.witnesses.deletion).toBeGreaterThan(0);
+  expect([avoiding.status, avoiding.witnesses.deletion, avoiding.warnings]).toEqual(["pass", 0, undefined]);
+  await expect(fuzzWith({ avoid: ["deleting"] })).rejects.toThrow("avoid[0] must be one of reads");
+});
