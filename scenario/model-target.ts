@@ -1,5 +1,6 @@
 import type { Nodes } from "../model/index.ts";
 import { diagnose, sameOnModel } from "../properties/diagnosis.ts";
+import { lostRecords } from "../properties/loss.ts";
 import { PROMISED_PROPERTIES } from "../properties/property.ts";
 import { toRun } from "../properties/run.ts";
 import { withDefectsRepaired } from "../settings/known-defects.ts";
@@ -90,6 +91,11 @@ export class ModelTarget implements Target {
 
   knownDefects(): readonly MetDefect[] {
     return this.progress.met;
+  }
+
+  lostRecords(): readonly string[] {
+    const { snapshot, history } = this.simulation.execution;
+    return lostRecords(snapshot, history);
   }
 
   async close(): Promise<void> {

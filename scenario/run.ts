@@ -37,6 +37,8 @@ export interface ScenarioResult {
   readonly failure: ScenarioFailure | null;
   /** Absent from results that an earlier version stored. */
   readonly knownDefects?: readonly ScenarioDefect[];
+  /** The acknowledged records that were lost at an `expect`, a `describe` or the end. Absent when none was. */
+  readonly lost?: readonly string[];
 }
 
 export interface RunControls {
@@ -91,6 +93,12 @@ export async function runScenario(
   let observed = false;
   let failure: ScenarioFailure | null = null;
   const { settings } = scenario;
+  const seenLost = new Set<string>();
+  const look = async (): Promise<Observation> => {
+    const seen = await observeOn(target, scenario);
+    if (seen.lost && seen.lost !== "none") for (const record of seen.lost.split(",")) seenLost.add(record);
+    return seen;
+  };
   await beginOn(target, scenario);
   for (const { number: line, command } of scenario.lines) {
     signal?.throwIfAborted();
@@ -99,9 +107,9 @@ export async function runScenario(
     if (isOperation(command)) {
       await target.execute(command);
     } else if (command.type === "describe") {
-      descriptions.push({ line, text: formatDescription(await observeOn(target, scenario)) });
+      descriptions.push({ line, text: formatDescription(await look()) });
     } else {
-      const seen = await observeOn(target, scenario);
+      const seen = await look();
       observed ||= Object.keys(seen).length > 0;
       for (const key of Object.keys(command.expected)) {
         if (key in seen) compared++;
@@ -117,6 +125,7 @@ export async function runScenario(
     break;
   }
   if (!failure && !observed && notCompared.length > 0) throw nothingObserved(target);
+  const lost = new Set([...(target.lostRecords?.() ?? []), ...seenLost]);
   const status = failure ? "fail" : "pass";
   return {
     file: scenario.file,
@@ -127,5 +136,6 @@ export async function runScenario(
     descriptions,
     failure,
     knownDefects,
+    ...(lost.size > 0 && { lost: [...lost] }),
   };
 }

@@ -22,6 +22,8 @@ export interface Target {
   brokenPromise?(): BrokenPromise | undefined;
   /** The known defects of Kafka that have broken a promise since `begin`, in that order. */
   knownDefects?(): readonly MetDefect[];
+  /** The acknowledged records that are lost now, for a target that knows without a further look. */
+  lostRecords?(): readonly string[];
   /** Keys for which the value shown may be below the true one, as with counters that can miss an event. */
   readonly lowerBounds?: readonly string[];
   /** Releases whatever the target holds. */

@@ -1,5 +1,4 @@
 import type { RunResult } from "../../commands/run.ts";
-import { lostRecords } from "../../properties/loss.ts";
 import { formatCommand } from "../../scenario/format.ts";
 import { PROMISES } from "../../scenario/model-target.ts";
 import type { ScenarioResult } from "../../scenario/run.ts";
@@ -36,15 +35,11 @@ function outcomeOf({ violation }: Story, result: ScenarioResult, lost: readonly 
     return { tone: "fail", headline: `The scenario fails at line ${failure.line}`, message };
   }
   const passes = `The scenario passes, with ${plural(compared, "expected value")}.`;
-  if (defects.length > 0)
-    return {
-      tone: "waived",
-      headline: "A known defect of Kafka breaks a promise",
-      message: [...defects, passes].join(" "),
-    };
-  if (lost.length === 0) return { tone: "pass", headline: "Nothing is lost", message: passes };
   const more = lost.length > RECORDS_FOLLOWED ? ` and ${lost.length - RECORDS_FOLLOWED} more` : "";
-  const message = `Lost: ${lost.slice(0, RECORDS_FOLLOWED).join(", ")}${more}. ${passes}`;
+  const loss = lost.length > 0 ? [`Lost: ${lost.slice(0, RECORDS_FOLLOWED).join(", ")}${more}.`] : [];
+  const message = [...defects, ...loss, passes].join(" ");
+  if (defects.length > 0) return { tone: "waived", headline: "A known defect of Kafka breaks a promise", message };
+  if (lost.length === 0) return { tone: "pass", headline: "Nothing is lost", message };
   return { ...violationOutcome({ property: "acked-writes-survive", message, permitted: true }), tone: "waived" };
 }
 
@@ -60,8 +55,8 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
     if (isOperation(line.command)) simulation.execute(line.command);
     return events.length;
   });
-  const { violation, snapshot, history } = simulation.execution;
-  const lost = lostRecords(snapshot, history);
+  const { violation } = simulation.execution;
+  const { lost = [] } = result;
   const follow = violation?.record === undefined ? lost.slice(0, RECORDS_FOLLOWED) : [violation.record];
   const skip = Math.max(0, (violation?.step ?? events.length) - MAX_STEPS);
   const story = tellStory(scenario.settings, plan, events, { follow, skip });

@@ -8,6 +8,7 @@ import type { Result } from "../../commands/result.ts";
 import type { Unread } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import type { ScenarioResult } from "../../scenario/run.ts";
+import { listFew } from "../../settings/format.ts";
 import { tellReport } from "../story/story.ts";
 import { describeGroupNotes, describeTopics, showsStory, verdictsOf } from "../words/check.ts";
 import { conformFinding } from "../words/conform.ts";
@@ -24,6 +25,7 @@ import { counterexampleLines, storyLines } from "./story.ts";
 import { alignColumns, indent, plain, type TextStyle } from "./terminal.ts";
 
 const NAME_WIDTH = 14;
+const PASS_WITH_LOSS = "PASS means only that the run went as the scenario expects.";
 
 function label(status: Status, { colors }: TextStyle, text = status.toUpperCase()): string {
   const paint = { pass: colors.green, fail: colors.red, inconclusive: colors.yellow, waived: colors.yellow }[status];
@@ -120,15 +122,17 @@ function findingText({ status, label: word, summary, notes, story, replayed }: F
 }
 
 export function scenarioText(result: ScenarioResult, style: TextStyle): string {
-  const { file, target, status, compared, notCompared, descriptions, failure, knownDefects = [] } = result;
+  const { file, target, status, compared, notCompared, descriptions, failure, knownDefects = [], lost } = result;
   const details = [
     ...descriptions.flatMap(({ line, text }) => [`line ${line}:`, ...indent(text)]),
     ...notCompared.map(({ line, key }) => `${file}:${line}: ${key} was not compared; ${target} cannot show it`),
     ...knownDefects.map((defect) => `${file}:${defect.line}: ${describeMetDefect(defect)}`),
     ...(failure ? describeFailure(file, failure) : []),
+    ...(lost ? [`Shows a loss of acknowledged data: ${listFew(lost)}.${failure ? "" : ` ${PASS_WITH_LOSS}`}`] : []),
   ];
+  const word = label(lost && !failure ? "waived" : status, style, status.toUpperCase());
   return [
-    `${label(status, style)}  ${plain(file)} (${plural(compared, "expected value")}, on ${plain(target)})`,
+    `${word}  ${plain(file)} (${plural(compared, "expected value")}, on ${plain(target)})`,
     ...indent(details.map((line) => line.split("\t").map(plain).join("\t"))),
   ].join("\n");
 }

@@ -78,7 +78,7 @@ export function embeddedReplay(finding: Finding, result: ReplayResult): Finding 
     };
   }
   if (!story?.details || !events) return { ...head, summary, notes };
-  const details = { ...story.details, events, found: undefined };
+  const details = { ...story.details, events };
   const replayFlags = [...ON_EMBEDDED, ...(story.replayFlags ?? [])];
   return { ...head, summary, notes: [...notes, TOLD_BY_MODEL], story: { ...story, details, replayFlags } };
 }

@@ -45,6 +45,14 @@ export function reproductions(source: StorySource, program: string): [purpose: s
   return commands.map(([purpose, args]) => [purpose, commandLine(program, args)]);
 }
 
+/**
+ * For a story that was read, not found by this run. Any change to the search or the model gives a seed other runs, even
+ * within one version, and only searching again would tell.
+ */
+function withoutSeed<Source extends StorySource>(source: Source): Source {
+  return { ...source, details: source.details && { ...source.details, found: undefined } };
+}
+
 function describeSize({ events, faults, details }: Counterexample): string {
   const settings = details ? `${plain(describeSettings(details.settings))}; ` : "";
   return `${settings}${plural(events, "event")}, ${describeFaults(faults)}`;
@@ -113,7 +121,9 @@ function fuzzFinding(result: FuzzResult, program: string): Finding {
   if (violation) {
     const through = throughDefect(violation.knownDefect);
     const summary = `${violation.property} is broken in run ${violation.run} of seed ${seed}${through} (${effort})`;
-    const [remarks, story] = embedded ? embeddedStory(violation, program) : [[], violation];
+    const takenOnTrust = result.countedBy !== undefined || (command === "merge" && embedded);
+    const told = takenOnTrust ? withoutSeed(violation) : violation;
+    const [remarks, story] = embedded ? embeddedStory(told, program) : [[], told];
     const notes = [
       ...countedByLines(result),
       ...defectsMetLines(result),
@@ -152,7 +162,7 @@ function replayFinding(result: ReplayResult | ShrinkResult): Finding {
       label: "SHRUNK",
       summary,
       notes: [...describeDefect(defect), describeSize(result.violation)],
-      story: result.violation,
+      story: withoutSeed(result.violation),
     };
   }
   const violation = result.command === "replay" ? result.violation : null;
@@ -162,10 +172,9 @@ function replayFinding(result: ReplayResult | ShrinkResult): Finding {
     diverged: `event ${step} is no longer possible${report && step > 0 ? `: ${quoteEvent(report.events[step - 1], report.settings)}` : ""}`,
   }[outcome];
   const replayFlags = settingsFlags(changes);
-  // Under changed settings the seed would find some other story, and no command can read standard input again.
-  const found = replayFlags.length > 0 ? undefined : report?.found;
-  const details = report && { ...report, settings, violation, found };
-  const story = details && { details, report: file === "-" ? undefined : file, replayFlags };
+  const details = report && { ...report, settings, violation };
+  // No command can read standard input again.
+  const story = details && withoutSeed({ details, report: file === "-" ? undefined : file, replayFlags });
   const notes = [
     ...describeDefect(defect),
     describeSettings(settings),
