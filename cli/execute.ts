@@ -7,6 +7,8 @@ import type { Annotation } from "../report/annotations.ts";
 import { writeWhole } from "../report/file/store.ts";
 import { annotationsOf, render, renderPage, warningLine } from "../report/render.ts";
 import { plain } from "../report/text/terminal.ts";
+import { CUT_SHORT } from "../report/words/general.ts";
+import { listen } from "../scenario/heed.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { stopWorkers } from "../search/campaign/workers.ts";
 import { InputError } from "../settings/input-error.ts";
@@ -17,7 +19,11 @@ import { EXIT, type Io, print, showProgress, textStyle } from "./output.ts";
 import type { CommandName } from "./program.ts";
 
 /** The first Ctrl-C asks `work` to stop and print what it has; a second one ends the process. */
-async function interruptible(work: (signal: AbortSignal) => Promise<number>, readsStdin: boolean): Promise<number> {
+async function interruptible(
+  work: (signal: AbortSignal) => Promise<number>,
+  io: Io,
+  readsStdin: boolean,
+): Promise<number> {
   const controller = new AbortController();
   const interrupt = (): void => {
     controller.abort();
@@ -34,6 +40,7 @@ async function interruptible(work: (signal: AbortSignal) => Promise<number>, rea
     return EXIT.interrupted;
   } finally {
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt).off("SIGHUP", interrupt);
+    if (controller.signal.aborted) io.stderr.write(`${CUT_SHORT}\n`);
     await stopWorkers();
   }
 }
@@ -87,6 +94,11 @@ function call(
   }
 }
 
+function exitCode(result: Result): number {
+  if (result.command === "explain" && result.topics.length === 0) return EXIT.inconclusive;
+  return EXIT["status" in result ? result.status : "outcome" in result ? result.outcome : "pass"];
+}
+
 /** Returns the exit code. */
 export async function execute(command: CommandName, operands: string[], flags: Flags, io: Io): Promise<number> {
   const { html, format, on } = flags;
@@ -97,17 +109,20 @@ export async function execute(command: CommandName, operands: string[], flags: F
     // Annotated last, so that they use up none of the few annotations that a verdict may need.
     const warned: Annotation[] = [];
     const result = await call(command, operands, flags, io, warned, signal).finally(() => showProgress(io, ""));
+    if (signal) await listen();
+    const code = exitCode(result);
+    // A signal that came during the last stretch of work is heard only here.
+    if (signal?.aborted && code === EXIT.pass) return EXIT.interrupted;
     const style = textStyle(io, flags);
     print(io, "stdout", render(result, format, style), [...annotationsOf(result), ...warned]);
     if (html !== undefined) {
       writeWhole(html, renderPage(result, style.program));
       io.stderr.write(`wrote ${plain(html)}\n`);
     }
-    if (result.command === "explain" && result.topics.length === 0) return EXIT.inconclusive;
-    return EXIT["status" in result ? result.status : "outcome" in result ? result.outcome : "pass"];
+    return code;
   };
   // These have nothing to show of half their work, so Ctrl-C simply ends them, unless there is a JVM to end first.
   const isPlain =
     ["explain", "replay", "shrink"].includes(command) && flags.bootstrapServer === undefined && on !== "embedded";
-  return isPlain ? work() : interruptible(work, operands.includes("-"));
+  return isPlain ? work() : interruptible(work, io, operands.includes("-"));
 }

@@ -7,6 +7,7 @@ import { InputError } from "../settings/input-error.ts";
 import { completeSettings, MAX_BROKERS, type Settings } from "../settings/settings.ts";
 import { MAIN_SETTINGS } from "../settings/table.ts";
 import { GATE_OPTIONS, searchLimits } from "./check/check.ts";
+import { unlessAborted, withoutPasses } from "./check/cut-short.ts";
 import { checkArguments, lossSpace } from "./check/durability.ts";
 import { withoutIdempotence } from "./check/groups.ts";
 import { Judge, type Subject } from "./check/judge.ts";
@@ -50,6 +51,8 @@ export interface MatrixResult {
   readonly command: "matrix";
   /** A table of answers is no gate: it passes unless a search was cut short. Each cell has its own status. */
   readonly status: "pass" | "inconclusive";
+  /** Set when a signal cut it short. Nothing in it passes then. */
+  readonly interrupted?: true;
   readonly seed: string;
   readonly policy: Requirements;
   readonly warnings: readonly Warning[];
@@ -149,12 +152,14 @@ export async function matrix(lists: MatrixAxes, given: MatrixOptions): Promise<M
   for (const warning of warnings) options.onWarning?.(warning);
   const cells: Cell[] = [];
   for (const settings of all) {
-    if (limits.signal?.aborted) break;
-    const cell = await judgeCell(judge, { settings, quorum: undefined, requirements: policy });
+    const subject = { settings, quorum: undefined, requirements: policy };
+    const cell = await unlessAborted(judgeCell(judge, subject), limits.signal);
+    if (!cell) break;
     const wanted = options.lossesBeyondGate && !cell.durability.details;
     cells.push(wanted ? { ...cell, details: { lossBeyondGate: lossBeyondGate(cell, policy) } } : cell);
   }
-  const status =
-    cells.length < all.length || cells.some((cell) => cell.status === "inconclusive") ? "inconclusive" : "pass";
-  return { schema: 1, command: "matrix", status, seed: limits.seed, policy, warnings, cells };
+  const status = cells.some((cell) => cell.status === "inconclusive") ? "inconclusive" : "pass";
+  const result = { schema: 1, command: "matrix", status, seed: limits.seed, policy, warnings, cells } as const;
+  if (!limits.signal?.aborted) return result;
+  return { ...result, status: "inconclusive", interrupted: true, cells: cells.map(withoutPasses) };
 }

@@ -168,6 +168,7 @@ export async function merge(shards: readonly (string | FuzzResult)[], given: Mer
   for (const source of parseArgument("shards", SOURCES, shards))
     results.push(await readShardResult(source, results.length));
   if (results.length === 0) throw new InputError("there are no shards to merge");
+  options.signal?.throwIfAborted();
   assertOneCampaign(results);
   if (options.out !== undefined) assertWritableFolder(options.out);
   const [{ seed, shard }] = results;

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { EMBEDDED_RELEASES, whyNotEmbeddable } from "../kafka/embedded/nodes.ts";
 import { whyNotRunnable } from "../kafka/kafka-target.ts";
@@ -42,6 +41,8 @@ export interface RunResult {
   readonly schema: 1;
   readonly command: "run";
   readonly status: "pass" | "fail" | "inconclusive";
+  /** Set when a signal cut it short. Nothing in it passes then. */
+  readonly interrupted?: true;
   readonly results: readonly ScenarioResult[];
   /** Every scenario that was to run, and the settings flags that they ran under. */
   readonly details?: { readonly scenarios: readonly Scenario[]; readonly flags: readonly string[] };
@@ -78,8 +79,6 @@ async function runEmbedded(scenarios: readonly Scenario[], options: Options, res
   for (const release of new Set(scenarios.map(({ settings }) => settings.kafka))) {
     await withEmbedded(release, options, async (nodes, { name }) => {
       for (const scenario of scenarios.filter(({ settings }) => settings.kafka === release)) {
-        // Calls to the JVM block, so only here can Ctrl-C be heard.
-        await setImmediate();
         const { file } = scenario;
         const result = await runScenario(scenario, new ModelTarget({ name, nodes }), options).catch((error) => {
           throw error instanceof ClusterError ? new ClusterError(`${file}: ${error.message}`) : error;
@@ -117,7 +116,9 @@ export async function run(sources: readonly ScenarioSource[], given: RunOptions)
     throw new OptionError("failOnDefect needs the model: no promise is checked on real brokers", ["failOnDefect"]);
   const scenarios = await readScenarios(parseArgument("scenarios", listOf(SCENARIO_SOURCE), sources), options);
   const results: ScenarioResult[] = [];
-  const complete = await ranToEnd(runAll(scenarios, options, results), options);
+  const ended = await ranToEnd(runAll(scenarios, options, results), options);
+  const interrupted = options.signal?.aborted;
+  const complete = ended && !interrupted;
   const status = results.some((result) => result.status === "fail") ? "fail" : complete ? "pass" : "inconclusive";
   // A key that the model does not know could hold a secret.
   const [settings, assume] = [options.settings, options.assume].map((pairs) =>
@@ -127,7 +128,8 @@ export async function run(sources: readonly ScenarioSource[], given: RunOptions)
     schema: 1,
     command: "run",
     status,
-    results,
+    ...(interrupted && { interrupted }),
+    results: interrupted ? results.filter(({ failure }) => failure) : results,
     details: { scenarios, flags: [...pairFlags({ settings, assume }), ...failOnDefectFlags(options.failOnDefect)] },
   };
 }

@@ -2,6 +2,7 @@ import { InputError } from "../settings/input-error.ts";
 import { type DefectId, isFailing, KNOWN_DEFECTS } from "../settings/known-defects.ts";
 import { hasStartingState } from "../settings/starting-state.ts";
 import { formatCommand, formatDescription } from "./format.ts";
+import { heed } from "./heed.ts";
 import { inUserIds } from "./observe.ts";
 import { isOperation, type Observation, type Scenario } from "./scenario.ts";
 import { type BrokenPromise, type MetDefect, NO_STARTING_STATE, type Target } from "./target.ts";
@@ -101,7 +102,7 @@ export async function runScenario(
   };
   await beginOn(target, scenario);
   for (const { number: line, command } of scenario.lines) {
-    signal?.throwIfAborted();
+    await heed(signal);
     onProgress?.(`${scenario.file}:${line}: ${formatCommand(command, settings)}`);
     let mismatches: Mismatch[] = [];
     if (isOperation(command)) {

@@ -9,6 +9,7 @@ import { totalFaults } from "../../settings/budget.ts";
 import { MAX_REPLICAS } from "../../settings/table.ts";
 import { INPUT_OPTIONS, loadInputs } from "../inputs.ts";
 import { budget, FAIL_ON_DEFECT, integer, listOf, optionsOf, parseOptions, SEARCH } from "../options.ts";
+import { CUT_SHORT, unlessAborted, withoutPasses } from "./cut-short.ts";
 import { type Delivery, judgeDelivery } from "./delivery.ts";
 import type { SearchLimits } from "./durability.ts";
 import type { Fix } from "./fix/fix.ts";
@@ -93,6 +94,8 @@ export interface CheckResult {
   readonly schema: 1;
   readonly command: "check";
   readonly status: Status;
+  /** Set when a signal cut it short. Nothing in it passes then. */
+  readonly interrupted?: true;
   readonly seed: string;
   readonly warnings: readonly Warning[];
   /** What concerns Kafka and was not understood. While there is any, the status is at best inconclusive. */
@@ -120,6 +123,7 @@ export function searchLimits(options: GateOptions, defaultRuns: number): SearchL
 }
 
 async function judgeConcern(judge: Judge, subject: Subject, group: Group, concern: Concern): Promise<Verdict> {
+  await judge.heed();
   const { topics, requirements } = group;
   const found = await verdictForAllUnknowns(judge, inUsersIds(judge, subject, concern, topics), concern, topics[0]);
   const verdict = withKnownRacks(found, topics, dependsOnRacks(requirements, concern));
@@ -160,17 +164,21 @@ function judgeMissing({ topics, waived }: Group): Partial<Record<Concern, Verdic
   return { durability: { ...empty, status: "waived", waiver }, availability: { ...failure, status: "waived", waiver } };
 }
 
-async function judgeGroup(judge: Judge, group: Group, out: string | undefined): Promise<GroupResult> {
+const UNJUDGED = { durability: CUT_SHORT, availability: CUT_SHORT, margin: null, fix: null };
+
+async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLimits): Promise<GroupResult> {
   const { topics, requirements } = group;
   const [{ cluster, settings, model, quorum, neverCreated, shape }] = topics;
   const distinct = [...new Map(topics.map((one) => [one.client ?? one.topic, one])).values()];
   const noFactor = undecided(["replication.factor"]);
   const found =
     model && !neverCreated && !shape?.lacksBrokers
-      ? await judgeSubject(judge, { settings: model, quorum, requirements }, group)
+      ? ((await unlessAborted(judgeSubject(judge, { settings: model, quorum, requirements }, group), signal)) ??
+        UNJUDGED)
       : { durability: noFactor, availability: noFactor, ...judgeMissing(group), margin: null, fix: null };
   const placement = describePlacement(topics);
-  const delivery = group.producers.length > 0 ? judgeDelivery(group.producers, group.guarantees, out) : null;
+  const delivery =
+    group.producers.length > 0 && !signal?.aborted ? judgeDelivery(group.producers, group.guarantees, out) : null;
   return {
     cluster,
     topics: distinct.map(({ topic }) => topic),
@@ -184,6 +192,10 @@ async function judgeGroup(judge: Judge, group: Group, out: string | undefined): 
     ...found,
     delivery,
   };
+}
+
+function cutShort(group: GroupResult): GroupResult {
+  return { ...withoutPasses(group), delivery: group.delivery?.status === "pass" ? null : group.delivery };
 }
 
 /** Loss comes before blocked writes, and a loss that takes fewer faults before one that takes more. */
@@ -207,20 +219,25 @@ export async function checkConfiguration(
   const judge = sharedJudge ?? new Judge(limits);
   const judged: Judged[] = [];
   for (const group of groupTopics(topics, options, policy)) {
-    judged.push({ group, result: await judgeGroup(judge, group, limits.out) });
+    judged.push({ group, result: await judgeGroup(judge, group, limits) });
   }
   judged.sort((a, b) => worstFirst(a.result, b.result));
   const clients = topics.filter(({ client }) => client !== null);
-  const results = await withFixes(judge, judged, { sites, clients, policy });
-  const now = options.ignoreState ? undefined : judgeNow(judged);
+  const fixed = await unlessAborted(withFixes(judge, judged, { sites, clients, policy }), limits.signal);
+  const interrupted = limits.signal?.aborted;
+  const found = fixed ?? judged.map(({ result }) => result);
+  const results = interrupted ? found.map(cutShort) : found;
+  const state = options.ignoreState ? undefined : judgeNow(judged);
+  const now = interrupted && state?.status === "pass" ? undefined : state;
   return {
     schema: 1,
     command: "check",
     status: worst([
       ...results.map(({ status }) => status),
       now?.status ?? "pass",
-      unread.length > 0 ? "inconclusive" : "pass",
+      unread.length > 0 || interrupted ? "inconclusive" : "pass",
     ]),
+    ...(interrupted && { interrupted }),
     seed: limits.seed,
     warnings,
     unread,
@@ -237,5 +254,6 @@ export async function check(paths: string | readonly string[], given: CheckOptio
     { ...options, strict: options.strict ?? strict, ignoreState },
     policy,
   );
+  if (result.interrupted && offsets?.status === "pass") return result;
   return offsets ? { ...result, status: worst([result.status, offsets.status]), offsets } : result;
 }

@@ -1,5 +1,6 @@
 import type { Concern, Requirements } from "../../config/policy/policy.ts";
 import { withoutVoters, withVoters } from "../../config/resolve/modelled-voters.ts";
+import { heed } from "../../scenario/heed.ts";
 import {
   COMPLETE_UP_TO_REPLICAS,
   OperatorSearch,
@@ -63,6 +64,11 @@ export class Judge {
     this.limits = limits;
   }
 
+  /** Throws once the search is aborted. Call it between searches that never wait. */
+  heed(): Promise<void> {
+    return heed(this.limits.signal);
+  }
+
   /** A failure that needs no sampling to find. False is no pass: it only spares a search that would fail. */
   failsWithoutSampling(given: Subject, concern: Concern): boolean {
     const { survive, writableWith } = given.requirements;
@@ -77,6 +83,7 @@ export class Judge {
 
   /** With `keep` false, nothing is written: the settings are only being tried, and `sharers` of them split the runs. */
   async durability(given: Subject, keep: boolean, sharers = 1): Promise<Verdict> {
+    await this.heed();
     const subject = { ...given, settings: searchedSettings(given) };
     const { settings, requirements } = subject;
     const runs = Math.max(Math.ceil(this.limits.runs / sharers), Math.min(this.limits.runs, LEAST_SHARE));
@@ -86,6 +93,7 @@ export class Judge {
     // A failure first met while trying settings has no files yet.
     const unsaved = first.verdict.details && !first.verdict.report && limits.out !== undefined;
     const { verdict, met } = unsaved ? await search() : first;
+    if (verdict.status !== "fail") await this.heed();
     const { complete, states } = this.operate(subject);
     const knownDefects = keep ? listDefects(settings, requirements, met, limits) : undefined;
     return { ...verdict, operatorLevel: { complete, states }, knownDefects };

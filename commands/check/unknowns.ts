@@ -127,7 +127,9 @@ export async function verdictForAllUnknowns(
   const { unknown, doubts = [] } = open;
   const variants = varyAll(subject, open);
   const fails = judge.failsWithoutSampling(subject, concern);
-  if (variants.some((variant) => judge.failsWithoutSampling(variant, concern) !== fails)) {
+  for (const other of variants) {
+    await judge.heed();
+    if (judge.failsWithoutSampling(other, concern) === fails) continue;
     const decides = (key: string): boolean =>
       variants.some((variant) => findDecidingAssumptions(judge, variant, concern, [key], open).length > 0);
     return undecided(unknown.filter(decides));

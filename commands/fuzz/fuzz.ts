@@ -69,8 +69,10 @@ type Campaign = Omit<z.output<typeof OPTIONS>, "settings"> & {
 export interface FuzzResult {
   readonly schema: 1;
   readonly command: "fuzz";
-  /** Inconclusive when no write was ever acknowledged, so that there was nothing to judge, or after an `error`. */
+  /** Inconclusive when no write was ever acknowledged, so that there was nothing to judge, after an `error`, or if `interrupted`. */
   readonly status: "pass" | "fail" | "inconclusive";
+  /** Set when a signal cut it short. Nothing in it passes then. */
+  readonly interrupted?: true;
   /** The version of Kafka whose own classes executed the runs. Absent on the model. */
   readonly embedded?: string;
   /** The JVM failed in this run, or before any. `repeat` then executes that run alone. */
@@ -184,11 +186,13 @@ export function concludeCampaign(
   const seeded = [...campaign, "--seed", seed];
   const violation = failure ? describeFailure(spaceOf(options), failure, seeded, options.out, shrunk) : null;
   const repeat = [...seeded, ...(options.run === undefined ? ["--runs", `${runs}`] : ["--run", `${options.run}`])];
-  const status = violation ? "fail" : witnesses.acked > 0 ? "pass" : "inconclusive";
+  const interrupted = options.signal?.aborted;
+  const status = violation ? "fail" : witnesses.acked > 0 && !interrupted ? "pass" : "inconclusive";
   return {
     schema: 1,
     command: "fuzz",
     status,
+    ...(interrupted && { interrupted }),
     ...(options.embedded && { embedded: options.embedded }),
     seed,
     runs,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { assertWritableFolder } from "../../report/file/store.ts";
+import { heed } from "../../scenario/heed.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { checkConfiguration, GATE_OPTIONS } from "../check/check.ts";
 import { assumedKeys } from "../check/groups.ts";
@@ -88,6 +89,8 @@ export async function impact(paths: string | readonly string[], given: ImpactOpt
     return { ...answer, results };
   };
   const { question, trials, obstacles: own, withoutQuorum, ...answer } = await ask();
+  // Half an answer would read as leave to go ahead.
+  await heed(options.signal);
 
   const obstacles = [...own, ...doubtsOf(trials), ...disputesIn(cluster), ...(plan ? [] : gapsIn(cluster))];
   const { unread } = configuration;

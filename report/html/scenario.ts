@@ -7,7 +7,7 @@ import { Simulation } from "../../scenario/simulation.ts";
 import { brokerId } from "../../settings/broker-ids.ts";
 import { type Story, tellStory } from "../story/story.ts";
 import { commandLine, pathArgument } from "../text/terminal.ts";
-import { describeMetDefect, describeSettings, plural } from "../words/general.ts";
+import { CUT_SHORT, describeMetDefect, describeSettings, plural } from "../words/general.ts";
 import type { Page, StoryOutcome, StoryPage, TableCell, TimelineEntry } from "./page.ts";
 import { packStory, timelineEntries, violationOutcome } from "./story.ts";
 
@@ -90,12 +90,19 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
   };
 }
 
-export function runPage({ results, details }: RunResult, program: string): Page {
+export function runPage({ results, details, interrupted }: RunResult, program: string): Page {
   const { scenarios = [], flags = [] } = details ?? {};
+  // An interrupted run keeps its failures alone.
+  const scenarioOf = ({ file }: ScenarioResult, index: number): Scenario =>
+    (interrupted && scenarios.find((one) => one.file === file)) || scenarios[index];
   const stories = results
     .slice(0, scenarios.length)
     .map((result, index) =>
-      scenarioStory(scenarios[index], result, commandLine(program, ["run", pathArgument(result.file), ...flags])),
+      scenarioStory(
+        scenarioOf(result, index),
+        result,
+        commandLine(program, ["run", pathArgument(result.file), ...flags]),
+      ),
     )
     .sort((a, b) => Number(b.outcome.tone === "fail") - Number(a.outcome.tone === "fail"));
   const rows = stories.map(({ title, settings, outcome }, index): TableCell[] => [
@@ -109,5 +116,11 @@ export function runPage({ results, details }: RunResult, program: string): Page 
   ]);
   const table = rows.length > 1 ? [[{ text: "Scenario" }, { text: "Result" }], ...rows] : [];
   const opens = stories[0]?.outcome.tone === "fail" ? "story" : "overview";
-  return { title: `run: ${plural(stories.length, "scenario")}`, notes: [], table, opens, stories };
+  return {
+    title: `run: ${plural(stories.length, "scenario")}`,
+    notes: interrupted ? [`Inconclusive: ${CUT_SHORT}.`] : [],
+    table,
+    opens,
+    stories,
+  };
 }

@@ -21,7 +21,7 @@ import {
 import { defectsWorthTelling, describeDefect } from "../words/defects.ts";
 import { explainTitle } from "../words/explain.ts";
 import { findingOf } from "../words/finding.ts";
-import { describeSettings, summariseFailure } from "../words/general.ts";
+import { CUT_SHORT, describeSettings, summariseFailure } from "../words/general.ts";
 import { describeQuestion, summariseImpact } from "../words/impact.ts";
 import { describeBlockage, describeDefects, describeGate, describeLoss } from "../words/matrix.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
@@ -93,10 +93,10 @@ function cellCase(cell: Cell): TestCase {
   return { name: describeSettings(cell.settings), status: cell.status, message };
 }
 
-/** A scenario has no result when the brokers failed before its turn. */
+/** A scenario has no result when the brokers failed before its turn, or a signal came. */
 function scenarioCase(file: string, results: readonly ScenarioResult[], style: TextStyle): TestCase {
   const result = results.find((one) => one.file === file);
-  if (!result) return { name: file, status: "inconclusive", message: "it was not run to its end", place: { file } };
+  if (!result) return { name: file, status: "inconclusive", message: "the run was cut short", place: { file } };
   const { status, failure } = result;
   const message = failure ? plain(summariseFailure(file, failure)) : "";
   return { name: file, status, message, details: scenarioText(result, style), place: { file, line: failure?.line } };
@@ -117,7 +117,10 @@ export function renderJunit(result: Result, style: TextStyle): string {
     case "impact":
       return suite([impactCase(result, style), ...result.unread.map(unreadCase)]);
     case "matrix":
-      return suite(result.cells.map(cellCase));
+      return suite([
+        ...result.cells.map(cellCase),
+        ...(result.interrupted ? [{ name: "matrix", status: "inconclusive", message: CUT_SHORT } as const] : []),
+      ]);
     case "run":
       return suite(
         (result.details?.scenarios ?? result.results).map(({ file }) => scenarioCase(file, result.results, style)),

@@ -15,7 +15,7 @@ import { conformFinding } from "../words/conform.ts";
 import { defectsWorthTelling, describeDefect } from "../words/defects.ts";
 import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf } from "../words/finding.ts";
-import { describeFailure, describeMetDefect, describeSettings, plural } from "../words/general.ts";
+import { CUT_SHORT, describeFailure, describeMetDefect, describeSettings, plural } from "../words/general.ts";
 import { describeImpact, groupsWorthTelling, storyTitle, summariseImpact } from "../words/impact.ts";
 import { matrixNotes, matrixRows } from "../words/matrix.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
@@ -177,7 +177,10 @@ export function renderText(result: Result, style: TextStyle): string {
     case "matrix":
       return [...alignColumns(matrixRows(result)), "", ...matrixNotes(result)].map(plain).join("\n");
     case "run":
-      return result.results.map((one) => scenarioText(one, style)).join("\n");
+      return [
+        ...result.results.map((one) => scenarioText(one, style)),
+        ...(result.interrupted ? [`${label("inconclusive", style)}  ${CUT_SHORT}`] : []),
+      ].join("\n");
     case "scenario":
       return scenarioText(result, style);
     case "conform":

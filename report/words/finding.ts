@@ -103,7 +103,8 @@ function howToRepeat({ own, repeat, seed }: FuzzResult, program: string): string
   return `fuzz() with the same options, ${flag.slice(2)}: ${count} and seed: ${JSON.stringify(seed)}`;
 }
 
-function whyInconclusive({ error, witnesses }: FuzzResult): string {
+function whyInconclusive({ error, interrupted, witnesses }: FuzzResult): string {
+  if (interrupted) return "the search was cut short";
   if (error) return error.run === null ? "the JVM did not start" : `run ${error.run} could not be judged`;
   return witnesses.acked > 0 ? "the shard was cut short" : "no write was ever acknowledged";
 }

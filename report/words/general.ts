@@ -7,6 +7,8 @@ import { isSince } from "../../settings/releases.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { MAIN_SETTINGS, rowsInOrder } from "../../settings/table.ts";
 
+export const CUT_SHORT = "cut short by a signal, so nothing counts as passed";
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -7,7 +7,7 @@ import type { Settings } from "../../settings/settings.ts";
 import { MAIN_SETTINGS, rowsInOrder, type SettingRow } from "../../settings/table.ts";
 import { describeBounds, describeFaultSets, describeOutage } from "./check.ts";
 import { defectsWorthTelling } from "./defects.ts";
-import { describeFaults, plural } from "./general.ts";
+import { CUT_SHORT, describeFaults, plural } from "./general.ts";
 
 const COLUMN_ROWS = rowsInOrder(...MAIN_SETTINGS, "flushMessages", "brokers", "mode", "elr");
 
@@ -78,7 +78,7 @@ export function matrixRows({ cells }: MatrixResult): string[][] {
   ];
 }
 
-export function matrixNotes({ cells, policy }: MatrixResult): string[] {
+export function matrixNotes({ cells, policy, interrupted }: MatrixResult): string[] {
   const passed = cells.filter(({ durability }) => durability.status === "pass").map(({ durability }) => durability);
   const states = passed.reduce((sum, verdict) => sum + (verdict.states ?? 0), 0);
   const bounds = passed.at(0)?.bounds;
@@ -92,6 +92,7 @@ export function matrixNotes({ cells, policy }: MatrixResult): string[] {
   );
   const defects = [...new Set(passed.flatMap(defectsWorthTelling).map(({ id }) => id))];
   return [
+    ...(interrupted ? [`Inconclusive: ${CUT_SHORT}, and rows may be missing.`] : []),
     `Gate: survive ${formatBudget(policy.survive)}, and take writes with ${describeOutage(policy.writableWith)} down.${effort}`,
     `Fault sets come from the search at operator level.${releases.size === 1 ? ` All rows are ${[...releases][0]}.` : ""}`,
     ...defects.map(

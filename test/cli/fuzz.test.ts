@@ -60,5 +60,5 @@ test("Ctrl-C prints what was done and exits 130", async () => {
   await once(child.stderr, "data");
   child.kill("SIGINT");
   expect(await once(child, "close")).toEqual([130, null]);
-  expect(JSON.parse(stdout)).toMatchObject({ schema: 1, violation: null });
+  expect(JSON.parse(stdout)).toMatchObject({ schema: 1, status: "inconclusive", interrupted: true, violation: null });
 });

@@ -27,6 +27,7 @@ export async function recheck(
   subject: Subject,
   concerns: readonly Concern[],
 ): Promise<{ status: string; runs: number } | null> {
+  await judge.heed();
   if (concerns.toSorted().some((concern) => judge.failsWithoutSampling(subject, concern))) return null;
   return concerns.includes("durability") ? judge.durability(subject, false) : { status: "pass", runs: 0 };
 }
