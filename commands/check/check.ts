@@ -88,6 +88,8 @@ export interface GroupResult {
   readonly margin: Margin | null;
   /** Null unless the group fails and some change of settings passes. */
   readonly fix: Fix | null;
+  /** Set when a signal cut the check short, so that a missing fix says nothing. */
+  readonly interrupted?: true;
 }
 
 export interface CheckResult {
@@ -144,6 +146,7 @@ async function judgeSubject(
 ): Promise<Pick<GroupResult, Concern | "margin" | "fix">> {
   const durability = await judgeConcern(judge, subject, group, "durability");
   const availability = await judgeConcern(judge, subject, group, "availability");
+  await judge.heed();
   const certain = group.topics[0].unknown.length === 0;
   const margin = certain ? judge.margin(subject, durability.faults) : null;
   const isGuess = margin?.rackDown && group.topics.some(({ shape }) => shape?.lacksRacks);
@@ -195,7 +198,11 @@ async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLim
 }
 
 function cutShort(group: GroupResult): GroupResult {
-  return { ...withoutPasses(group), delivery: group.delivery?.status === "pass" ? null : group.delivery };
+  return {
+    ...withoutPasses(group),
+    interrupted: true,
+    delivery: group.delivery?.status === "pass" ? null : group.delivery,
+  };
 }
 
 /** Loss comes before blocked writes, and a loss that takes fewer faults before one that takes more. */

@@ -43,9 +43,10 @@ function few(label: string, lines: readonly string[]): Note[] {
 }
 
 /** The change of settings, then each edit and each step that makes it. */
-export function describeFix({ fix, durability, availability }: GroupResult): Note[] {
+export function describeFix({ fix, durability, availability, interrupted }: GroupResult): Note[] {
   if (!fix) {
     if (durability.status !== "fail" && availability.status !== "fail") return [];
+    if (interrupted) return [["Fix", "the search for one was cut short"]];
     const { knownDefect } = durability;
     const advice = knownDefect ? `. To lower the risk of ${knownDefect}: ${KNOWN_DEFECTS[knownDefect].lowersRisk}` : "";
     return [["Fix", `no change of this topic's settings was found that passes${advice}`]];

@@ -68,7 +68,7 @@ export async function runCampaign(
   const delegate = (pool: Workers, [from, batch]: [number, RunRange]): void => {
     const done: Promise<void> = pool.run(batch).then((tally) => {
       outstanding.delete(done);
-      if (tally) add(from, tally);
+      if (tally && !signal?.aborted) add(from, tally);
     });
     outstanding.add(done);
   };
@@ -77,13 +77,14 @@ export async function runCampaign(
     const [from, batch] = take();
     while (hasMore() && workers?.hasRoom) delegate(workers, take());
     await setImmediate();
+    if (signal?.aborted) break;
     add(from, runBatch(batch, execute));
     await setImmediate();
     if (performance.now() - started >= timeMs) break;
     // Most failures come within the first batch, and need no thread. A user's own property cannot be sent to one.
     if (hasMore() && !execute && !campaign.space.plan.own?.length) workers ??= sharedWorkers(threads - 1, batch);
   }
-  await Promise.all(outstanding);
+  if (!signal?.aborted) await Promise.all(outstanding);
   workers?.assertHealthy();
   return total;
 }

@@ -2,8 +2,9 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { check, format, fuzz, matrix, run } from "../../dist/index.js";
+import { check, format, fuzz, matrix, run, runScenario } from "../../dist/index.js";
 import { render, renderPage } from "../../dist/report/render.js";
+import { ModelTarget } from "../../dist/scenario/model-target.js";
 import { MAIN, scratch } from "../cli/isrcheck.ts";
 
 const REPORT = resolve("shrink-reports/acks-1.json");
@@ -73,4 +74,17 @@ test.each([
     expect(text).toMatch(/cut short|"interrupted": true/);
   }
   expect(renderPage(result, "isrcheck")).not.toMatch(/"PASS\b/);
+});
+
+test("a scenario that never waits hears an abort that comes while it runs", async () => {
+  const controller = new AbortController();
+  const target = new ModelTarget();
+  const observe = target.observe.bind(target);
+  target.observe = () => {
+    setImmediate(() => controller.abort());
+    // Outlasts the time for which a run may be deaf, on any machine.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    return observe();
+  };
+  await expect(runScenario(passing, { target, signal: controller.signal })).rejects.toThrow("aborted");
 });
