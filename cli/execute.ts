@@ -1,5 +1,6 @@
 // Calls the library and prints its result. This is loaded only when a command runs, which keeps --help quick.
 
+import { setImmediate } from "node:timers/promises";
 import type { Result } from "../commands/result.ts";
 import type { Warning } from "../config/configuration.ts";
 import * as library from "../index.ts";
@@ -8,7 +9,6 @@ import { writeWhole } from "../report/file/store.ts";
 import { annotationsOf, render, renderPage, warningLine } from "../report/render.ts";
 import { plain } from "../report/text/terminal.ts";
 import { CUT_SHORT } from "../report/words/general.ts";
-import { listen } from "../scenario/heed.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { stopWorkers } from "../search/campaign/workers.ts";
 import { InputError } from "../settings/input-error.ts";
@@ -109,9 +109,9 @@ export async function execute(command: CommandName, operands: string[], flags: F
     // Annotated last, so that they use up none of the few annotations that a verdict may need.
     const warned: Annotation[] = [];
     const result = await call(command, operands, flags, io, warned, signal).finally(() => showProgress(io, ""));
-    if (signal) await listen();
     const code = exitCode(result);
-    // A signal that came during the last stretch of work is heard only here.
+    // A signal that came during the last stretch of work is heard only here, within two turns of the event loop.
+    if (signal) await setImmediate().then(() => setImmediate());
     if (signal?.aborted && code === EXIT.pass) return EXIT.interrupted;
     const style = textStyle(io, flags);
     print(io, "stdout", render(result, format, style), [...annotationsOf(result), ...warned]);

@@ -6,7 +6,7 @@ const DEAF_MS = 20;
 let heardAt = 0;
 
 /** A process hears a signal only when its event loop polls, which may be after the first turn. */
-export async function listen(): Promise<void> {
+async function listen(): Promise<void> {
   await setImmediate();
   await setImmediate();
   heardAt = performance.now();

@@ -31,7 +31,7 @@ test.each([
   ["SIGINT", ["merge", "shard.json"]],
 ])("%s cuts %j short", async (signal, args) => {
   const cwd = scratch();
-  writeFileSync(join(cwd, "long.scenario"), "expect isr=1,2,3\n".repeat(1000));
+  writeFileSync(join(cwd, "long.scenario"), `config rf=3\n${"expect isr=1,2,3\n".repeat(1000)}`);
   if (args[0] === "merge")
     writeFileSync(join(cwd, "shard.json"), JSON.stringify(await fuzz({ seed: "s", runs: 5, shard: "0/1" })));
   const { status, stdout, stderr } = signalled(args, signal, cwd);
@@ -54,7 +54,7 @@ test.each([
   expect([signal, stdout]).toEqual(["SIGINT", ""]);
 });
 
-const passing = { text: "expect isr=1,2,3\n".repeat(3) };
+const passing = { text: `config rf=3\n${"expect isr=1,2,3\n".repeat(3)}` };
 
 test.each([
   ["check", (options) => check(TOPICS, options)],
