@@ -92,6 +92,8 @@ export interface StoryPage {
   readonly followed: readonly FollowedRecord[];
   /** The frame in which things go wrong, and the broker at which they do. */
   readonly problem?: { readonly frame: number; readonly broker?: number };
+  /** The frame that decides the outcome, which is often well before the problem shows, and the cause in a sentence. */
+  readonly deciding?: { readonly frame: number; readonly cause: string };
   /** The step that frame 0 shows: 0, the start, unless the run is too long to show whole. */
   readonly firstStep: number;
   readonly frames: readonly Frame[];
