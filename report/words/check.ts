@@ -10,8 +10,10 @@ import { formatPlace, type Place } from "../../settings/input-error.ts";
 import type { TextStyle } from "../text/terminal.ts";
 import { countDefects } from "./defects.ts";
 import { describeFix } from "./fix.ts";
-import { describeFaults, describeSettings, plural } from "./general.ts";
+import { describeFaults, describeOutage, describeSettings, plural } from "./general.ts";
 import { describePlacement } from "./placement.ts";
+
+export { summariseCheck } from "./check-summary.ts";
 
 const TOPICS_NAMED = 5;
 
@@ -37,10 +39,6 @@ function describeEffort({ method, runs, steps, states, bounds, operatorLevel }: 
     ? `complete at operator level, ${visited}`
     : `only a sample: the operator level stopped at ${visited}`;
   return `${operator}; ${bounds ? `${describeBounds(bounds)}, ${plural(states ?? 0, "state")}; ` : ""}races sampled, ${effort}`;
-}
-
-export function describeOutage(down: number | "rack"): string {
-  return down === "rack" ? "one rack" : plural(down, "replica");
 }
 
 function withWaiver(summary: string, { waiver }: Verdict): string {

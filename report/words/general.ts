@@ -18,6 +18,10 @@ export function describeFaults(faults: FaultCounts): string {
   return kinds.map((kind) => `${faults[kind]} ${kind}`).join(" + ") || "no fault";
 }
 
+export function describeOutage(down: number | "rack"): string {
+  return down === "rack" ? "one rack" : plural(down, "replica");
+}
+
 const SUMMARY_ROWS = rowsInOrder(...MAIN_SETTINGS).filter((row) => !row.minor);
 
 export function describeSettings(settings: Settings): string {

@@ -5,9 +5,9 @@ import { formatValue } from "../../settings/format.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { MAIN_SETTINGS, rowsInOrder, type SettingRow } from "../../settings/table.ts";
-import { describeBounds, describeFaultSets, describeOutage } from "./check.ts";
+import { describeBounds, describeFaultSets } from "./check.ts";
 import { defectsWorthTelling } from "./defects.ts";
-import { CUT_SHORT, describeFaults, plural } from "./general.ts";
+import { CUT_SHORT, describeFaults, describeOutage, plural } from "./general.ts";
 
 const COLUMN_ROWS = rowsInOrder(...MAIN_SETTINGS, "flushMessages", "brokers", "mode", "elr");
 

@@ -4,8 +4,7 @@ import type { Now, NowFinding } from "../../commands/check/now.ts";
 import type { PartitionState } from "../../commands/impact/outage.ts";
 import { listFew } from "../../settings/format.ts";
 import { listPartitions } from "../../settings/partition-names.ts";
-import { describeOutage } from "./check.ts";
-import { plural } from "./general.ts";
+import { describeOutage, plural } from "./general.ts";
 
 export const NOW_TITLE = "Right now";
 

@@ -1,0 +1,78 @@
+// The one line with which every format opens a check.
+
+import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
+import type { Status } from "../../commands/check/verdict.ts";
+import { defectsWorthTelling } from "./defects.ts";
+import { CUT_SHORT, plural } from "./general.ts";
+import { summariseNow } from "./now.ts";
+import { summariseOffsets } from "./offsets.ts";
+
+/** Worst first, for one topic and for several. */
+const VERBS: Record<Status, readonly [one: string, several: string]> = {
+  fail: ["fails", "fail"],
+  inconclusive: ["is inconclusive", "are inconclusive"],
+  waived: ["is waived", "are waived"],
+  pass: ["passes", "pass"],
+};
+
+/** A topic is in several groups when its partitions differ, or under several releases. */
+function topicsOf(groups: readonly GroupResult[]): Set<string> {
+  return new Set(
+    groups.flatMap(({ cluster, topics, places }) =>
+      topics.map((topic, index) => JSON.stringify([cluster, topic ?? places[index]])),
+    ),
+  );
+}
+
+/** Each topic counts once, by its worst result. */
+function countTopics(groups: readonly GroupResult[]): string {
+  const statuses = Object.keys(VERBS) as Status[];
+  const upTo = statuses.map(
+    (_, rank) => topicsOf(groups.filter(({ status }) => statuses.indexOf(status) <= rank)).size,
+  );
+  const total = upTo[statuses.length - 1];
+  const counts = statuses.flatMap((status, rank) => {
+    const count = upTo[rank] - (upTo[rank - 1] ?? 0);
+    return count === 0 ? [] : { count: count.toLocaleString("en-US"), verb: VERBS[status][count === 1 ? 0 : 1] };
+  });
+  if (total === 0) return "no topic was judged";
+  const [first, ...rest] = counts;
+  if (rest.length === 0) return `${total > 2 ? "all " : ""}${plural(total, "topic")} ${first.verb}`;
+  const others = rest.map(({ count, verb }) => `${count} ${verb}`);
+  return [`${first.count} of ${plural(total, "topic")} ${first.verb}`, ...others].join(", ");
+}
+
+const HARMS = [
+  ["durability", "can lose acknowledged writes"],
+  ["availability", "can stop taking writes"],
+  ["delivery", "can duplicate or reorder records"],
+] as const;
+
+function describeHarms(groups: readonly GroupResult[]): string {
+  const { size: total } = topicsOf(groups);
+  const harms = HARMS.flatMap(([concern, harm]) => {
+    const { size } = topicsOf(groups.filter((group) => group[concern]?.status === "fail"));
+    return size === 0 ? [] : `${total === 1 ? "it" : size.toLocaleString("en-US")} ${harm}`;
+  });
+  return harms.length > 0 ? `: ${harms.join(", and ")}` : "";
+}
+
+function describeExceptions(groups: readonly GroupResult[]): string {
+  const ids = new Set(groups.flatMap(({ durability }) => defectsWorthTelling(durability).map(({ id }) => id)));
+  return ids.size > 0 ? `, leaving aside ${plural(ids.size, "known defect")} of Kafka` : "";
+}
+
+/** What follows the status word. */
+export function summariseCheck({ status, results, interrupted, unread = [], now, offsets }: CheckResult): string {
+  const isAccepted = status === "pass" || status === "waived";
+  const topics = `${countTopics(results)}${isAccepted ? describeExceptions(results) : describeHarms(results)}`;
+  const others = [
+    interrupted && CUT_SHORT,
+    now && (now.status !== "pass" || now.partitions.length > 0) && `right now, ${summariseNow(now)}`,
+    offsets && offsets.status !== "pass" && summariseOffsets(offsets),
+    unread.length > 0 && `${plural(unread.length, "input")} about Kafka could not be read`,
+  ].filter(Boolean);
+  // Whatever decided the status comes first: "FAIL all 3 topics pass" would read as a contradiction.
+  const topicsDecide = !interrupted && results.some((group) => group.status === status);
+  return (topicsDecide ? [topics, ...others] : [...others, topics]).join("; ");
+}
