@@ -8,7 +8,7 @@ import { type Assignment, parseSetting } from "../settings/table.ts";
 import { TUNING_KEYS } from "../settings/tuning-keys.ts";
 import { votersOf } from "../settings/voters.ts";
 import { parseCommand, splitPair } from "./parse-command.ts";
-import type { Command, Scenario, Setup } from "./scenario.ts";
+import type { Command, Comment, Scenario, Setup } from "./scenario.ts";
 
 const MAX_LINES = 100_000;
 
@@ -19,6 +19,13 @@ function wordsOf(line: string): string[] {
     .replace(/ ?([=,]) ?/g, "$1")
     .trim();
   return bare === "" ? [] : bare.split(" ");
+}
+
+function commentsIn(rows: readonly string[]): Comment[] {
+  return rows.flatMap((row, index) => {
+    const text = /#+(.*)/s.exec(row)?.[1].replaceAll("\t", " ").trim();
+    return text ? [{ number: index + 1, text }] : [];
+  });
 }
 
 /** Ids of the user's own cannot be guessed, so a `reassign` may bring in further ones, as far as there is room. */
@@ -125,5 +132,5 @@ export function parseScenario(
     number,
     command: atPlace({ file, line: number }, () => readCommand(words)),
   }));
-  return { file, ...setup, lines };
+  return { file, ...setup, lines, comments: commentsIn(rows) };
 }

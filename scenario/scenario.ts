@@ -65,6 +65,12 @@ export interface Line {
   readonly command: Command;
 }
 
+/** What follows the `#` on a line, with or without a command before it. */
+export interface Comment {
+  readonly number: number;
+  readonly text: string;
+}
+
 export interface Setup {
   readonly settings: Settings;
   readonly timers: Timers;
@@ -73,6 +79,7 @@ export interface Setup {
 export interface Scenario extends Setup {
   readonly file: string;
   readonly lines: readonly Line[];
+  readonly comments?: readonly Comment[];
 }
 
 /** The expect keys that are Kafka's metrics. */

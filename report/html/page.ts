@@ -72,7 +72,7 @@ export interface PackedBroker extends Omit<BrokerView, "records" | "believes"> {
   readonly believes: number;
 }
 
-/** What the timeline lists: a frame, a fold of routine frames, or a line of a scenario that leads up to `last`. */
+/** What the timeline lists: a frame, a fold of routine frames, a scenario's line that leads up to `last`, or its comment. */
 export type TimelineEntry =
   | { readonly kind: "step"; readonly frame: number }
   | { readonly kind: "fold"; readonly first: number; readonly last: number; readonly text: string }
@@ -81,8 +81,10 @@ export type TimelineEntry =
       readonly number: number;
       readonly last: number;
       readonly text: string;
+      readonly comment?: string;
       readonly failed: boolean;
-    };
+    }
+  | { readonly kind: "comment"; readonly lines: readonly string[] };
 
 export interface StoryPage {
   readonly title: string;

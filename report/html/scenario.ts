@@ -43,6 +43,16 @@ function outcomeOf({ violation }: Story, result: ScenarioResult, lost: readonly 
   return { ...violationOutcome({ property: "acked-writes-survive", message, permitted: true }), tone: "waived" };
 }
 
+/** The comments that stand on lines of their own, between two lines. Those on adjacent lines are one paragraph. */
+function commentsBetween(comments: ReadonlyMap<number, string>, after: number, before: number): TimelineEntry[] {
+  const rows = Array.from({ length: Math.max(0, before - after - 1) }, (_, at) => comments.get(after + at + 1) ?? "");
+  const paragraphs = rows
+    .join("\n")
+    .trim()
+    .split(/\n{2,}/);
+  return paragraphs.filter((text) => text !== "").map((text) => ({ kind: "comment", lines: text.split("\n") }));
+}
+
 /** Runs the scenario on the model once more, as far as `result` got, to learn which events each line causes. */
 function scenarioStory(scenario: Scenario, result: ScenarioResult, command: string): StoryPage {
   // A story ends at its first violation, but a scenario goes on past a known defect.
@@ -65,15 +75,20 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
     ? { frame: end, broker: violation?.broker && brokerId(scenario.settings, violation.broker) }
     : frameOfLoss(story, follow[0]);
   const frameAt = (step: number): number => Math.min(end, Math.max(0, step - skip));
+  const comments = new Map(scenario.comments?.map(({ number, text }) => [number, text]));
+  const afterLast = (scenario.comments?.at(-1)?.number ?? 0) + 1;
+  const closing = result.failure ? [] : commentsBetween(comments, lines.at(-1)?.number ?? 0, afterLast);
   const told = lines.flatMap(({ number, command }, index): TimelineEntry[] => {
     if (ends[index] < skip) return [];
     const last = frameAt(ends[index]);
     return [
+      ...commentsBetween(comments, lines[index - 1]?.number ?? 0, number),
       {
         kind: "line",
         number,
         last,
         text: formatCommand(command, scenario.settings),
+        comment: comments.get(number),
         failed: number === result.failure?.line,
       },
       ...timelineEntries(story, frameAt(ends[index - 1] ?? warmUp) + 1, last, problem?.frame),
@@ -85,7 +100,12 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
     outcome: outcomeOf(story, result, lost),
     commands: [["Scenario", command]],
     problem,
-    entries: [{ kind: "step", frame: 0 }, ...timelineEntries(story, 1, frameAt(warmUp), problem?.frame), ...told],
+    entries: [
+      { kind: "step", frame: 0 },
+      ...timelineEntries(story, 1, frameAt(warmUp), problem?.frame),
+      ...told,
+      ...closing,
+    ],
     ...packStory(story, follow, skip),
   };
 }

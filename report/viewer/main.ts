@@ -40,7 +40,7 @@ function numberInAddress(key: string): number | undefined {
 }
 
 function follow(): void {
-  const [asked, step] = ["story", "step"].map(numberInAddress);
+  const [asked, step, line] = ["story", "step", "line"].map(numberInAddress);
   const wantsOverview = (asked ?? step) === undefined && (location.hash === OVERVIEW || page.opens === "overview");
   if ((wantsOverview && hasOverview) || page.stories.length === 0) {
     current = undefined;
@@ -51,10 +51,11 @@ function follow(): void {
   if (current?.story !== story) {
     const data = page.stories[story - 1];
     const address = page.stories.length > 1 ? `#story=${story}&` : "#";
-    current = { story, view: storyView(data, (number) => `${address}step=${number}`) };
+    const stepLink = (to: number, at?: number): string => `${address}step=${to}${at ? `&line=${at}` : ""}`;
+    current = { story, view: storyView(data, stepLink) };
     open(story, data.outcome.headline, current.view.element);
   }
-  current.view.show(step);
+  current.view.show(step, line);
 }
 
 addEventListener("hashchange", follow);

@@ -38,16 +38,17 @@ function definitions(kind: string, title: string, pairs: readonly (readonly [str
 export interface StoryView {
   readonly element: HTMLElement;
   /** Without a step, shows where things go wrong, or else the end. */
-  show(step: number | undefined): void;
+  show(step?: number, line?: number): void;
   press(event: KeyboardEvent): void;
 }
 
 /** One story: its outcome, the timeline, and the state after the selected step. */
-export function storyView(story: StoryPage, stepLink: (step: number) => string): StoryView {
+export function storyView(story: StoryPage, stepLink: (step: number, line?: number) => string): StoryView {
   const { frames, firstStep, problem } = story;
   const last = frames.length - 1;
+  const failedLine = story.entries.filter((entry) => entry.kind === "line").find(({ failed }) => failed)?.number;
   let frame = 0;
-  const timeline = timelineView(story, (to) => stepLink(firstStep + to));
+  const timeline = timelineView(story, (to, line) => stepLink(firstStep + to, line));
   const position = el("h2", "position");
   const narration = Object.assign(el("p", "narration"), { ariaLive: "polite" });
   const state = el("div", "state");
@@ -70,7 +71,7 @@ export function storyView(story: StoryPage, stepLink: (step: number) => string):
     definitions("glossary", "How to read this", GLOSSARY),
   );
 
-  function show(step: number | undefined): void {
+  function show(step?: number, line?: number): void {
     frame = step === undefined ? (problem?.frame ?? last) : Math.min(Math.max(step - firstStep, 0), last);
     position.textContent = `Step ${firstStep + frame} of ${firstStep + last}`;
     narration.textContent = frames[frame].text;
@@ -79,7 +80,7 @@ export function storyView(story: StoryPage, stepLink: (step: number) => string):
     forward.ariaDisabled = `${frame === last}`;
     state.replaceChildren(...stateView(story, frame));
     revealRecords(state);
-    timeline.select(frame);
+    timeline.select(frame, line ?? (frame === problem?.frame ? failedLine : undefined));
   }
 
   /** Replaces the address, so that Back leaves the story instead of retracing every key press. */

@@ -5,12 +5,25 @@ import { laneHeadings, lanesView } from "./lanes.ts";
 /** Only this many rows on each side are in the document, however long the story is. */
 const REACH = 100;
 
-type Timeline = { readonly element: HTMLElement; select(frame: number): void };
+type Timeline = { readonly element: HTMLElement; select(frame: number, line?: number): void };
 type Fold = Extract<TimelineEntry, { kind: "fold" }>;
+type Line = Extract<TimelineEntry, { kind: "line" }>;
 type Row = TimelineEntry & { readonly inner?: boolean };
 
+/** The line that was asked for, if it ends at this frame; or else the one that caused the frame. */
+function lineAt({ entries }: StoryPage, frame: number, asked?: number): Line | undefined {
+  const lines = entries.filter((entry) => entry.kind === "line");
+  const chosen = lines.find(({ number, last }) => number === asked && last === frame);
+  const at = entries.findIndex((entry) => (entry.kind === "step" ? entry.frame === frame : isInside(entry, frame)));
+  return chosen ?? entries.slice(0, at).findLast((entry) => entry.kind === "line");
+}
+
+function isInside(entry: TimelineEntry, frame: number): boolean {
+  return entry.kind === "fold" && entry.first <= frame && frame <= entry.last;
+}
+
 /** The sequence diagram with its narration: one row for each step, fold or scenario line. */
-export function timelineView(story: StoryPage, href: (frame: number) => string): Timeline {
+export function timelineView(story: StoryPage, href: (frame: number, line?: number) => string): Timeline {
   const ids = story.frames[0].brokers.map((index) => story.brokers[index].id);
   const headings = [el("span", "number", "Step"), laneHeadings(ids), el("span", "text", "What happens")];
   const list = el("div", "rows");
@@ -20,6 +33,7 @@ export function timelineView(story: StoryPage, href: (frame: number) => string):
   /** The fold that is open only because the selected step is inside it. */
   let entered: TimelineEntry | undefined;
   let selected = 0;
+  let chosen: Line | undefined;
   const isOpen = (fold: Fold): boolean => fold === entered || expanded.has(fold);
 
   function withSteps(entry: TimelineEntry): Row[] {
@@ -53,14 +67,19 @@ export function timelineView(story: StoryPage, href: (frame: number) => string):
   }
 
   function rowView(row: Row): HTMLElement {
-    if (row.kind === "line")
-      return link(
-        href(row.last),
+    if (row.kind === "comment") return el("p", "comment", row.lines.join("\n"));
+    if (row.kind === "line") {
+      const line = link(
+        href(row.last, row.number),
         classes({ line: true, failed: row.failed }),
         el("span", "quiet", `line ${row.number}`),
         el("code", "", row.text),
         row.failed && el("b", "", "✕ fails"),
+        row.comment && el("span", "comment", `# ${row.comment}`),
       );
+      if (row === chosen) line.ariaCurrent = "location";
+      return line;
+    }
     if (row.kind === "fold") {
       const lanes = lanesView(story, { ...story.frames[row.first - 1], arrows: [] });
       const cells = [el("span", "number", isOpen(row) ? "▾" : "▸"), lanes, el("span", "text", row.text)];
@@ -80,10 +99,12 @@ export function timelineView(story: StoryPage, href: (frame: number) => string):
     return view;
   }
 
-  function select(frame: number): void {
+  function select(frame: number, line?: number): void {
     selected = frame;
-    entered = story.entries.find((entry) => entry.kind === "fold" && entry.first <= frame && frame <= entry.last);
-    draw((row) => row.kind === "step" && row.frame === frame);
+    chosen = lineAt(story, frame, line);
+    entered = story.entries.find((entry) => isInside(entry, frame));
+    const onLine = chosen !== undefined && chosen.number === line;
+    draw((row) => (onLine ? row === chosen : row.kind === "step" && row.frame === frame));
   }
 
   return { element, select };

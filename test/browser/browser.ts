@@ -1,9 +1,14 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { isrcheck, scratch } from "../cli/isrcheck.ts";
+
+export const SCREENS = [
+  { name: "phone", viewport: { width: 390, height: 844 } },
+  { name: "desktop", viewport: { width: 1280, height: 900 } },
+];
 
 let browser: Browser;
 
@@ -16,6 +21,12 @@ beforeAll(async () => {
 });
 
 afterAll(() => browser?.close());
+
+export function folderWith(files) {
+  const cwd = scratch();
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  return cwd;
+}
 
 /** Runs a command with --html and opens the file. The test fails if the page logs an error or asks for anything else. */
 export async function view(args, { cwd = scratch(), hash = "", ...options } = {}) {

@@ -1,19 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { isrcheck, scratch } from "../cli/isrcheck.ts";
-import { view } from "./browser.ts";
+import { isrcheck } from "../cli/isrcheck.ts";
+import { folderWith, view } from "./browser.ts";
 
 const ACKS_1 = resolve("shrink-reports/acks-1.json");
 // A copy, because the corpus report is replaced whenever a shorter one is found.
 const RACE = resolve("test/fixtures/race.json");
 const HOSTILE = `</script><!--<img src=x onerror="document.title='run'">&amp;$&`;
-
-function folderWith(files) {
-  const cwd = scratch();
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
-  return cwd;
-}
 
 test.each([
   [ACKS_1, 3, 2, "An acknowledged write is lost", 2],

@@ -67,7 +67,14 @@ test.each([
   ["a set in brackets and in another order", PLAIN.replace("1,2,3", "[3, 1, 2]")],
   ["another unit, after a blank", PLAIN.replace("30s", "0.5 m")],
 ])("a scenario with %s reads the same", (_, text) => {
-  expect(parse(text)).toEqual(parse(PLAIN));
+  expect({ ...parse(text), comments: [] }).toEqual(parse(PLAIN));
+});
+
+test("comments are kept with the numbers of their lines", () => {
+  expect(parse("## Title\n#\nproduce a #\tone # two \n").comments).toEqual([
+    { number: 1, text: "Title" },
+    { number: 3, text: "one # two" },
+  ]);
 });
 
 test("record names keep their case", () => {
