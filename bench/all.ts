@@ -7,7 +7,17 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 const asked = process.argv.includes("embedded") ? ["embedded"] : [];
 
 // Each in a process of its own, so that none inherits another's JIT state or heap.
-for (const name of ["throughput", "release", "bugs", "defects", "commands", "cluster", "memory", ...asked]) {
+for (const name of [
+  "throughput",
+  "release",
+  "bugs",
+  "defects",
+  "commands",
+  "stopping",
+  "cluster",
+  "memory",
+  ...asked,
+]) {
   const { status } = spawnSync(process.execPath, ["--import", "tsx", `bench/${name}.ts`], { stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { median } from "./table.ts";
 
 const REPORT_USAGE =
-  'data:text/javascript,process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())))';
+  'data:text/javascript,import { isMainThread } from "node:worker_threads"; isMainThread && process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())))';
 
 /** Medians of whole processes, start-up included. Without arguments, Node starts and does nothing. */
 export function measure(

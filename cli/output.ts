@@ -7,19 +7,6 @@ import { plain, type TextStyle } from "../report/text/terminal.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import type { Flags } from "./flags.ts";
 
-export const EXIT = {
-  pass: 0,
-  waived: 0,
-  clean: 0,
-  fail: 1,
-  reproduced: 1,
-  badInput: 2,
-  inconclusive: 3,
-  diverged: 3,
-  ownFault: 70,
-  interrupted: 130,
-} as const;
-
 interface Stream {
   write(text: string): unknown;
   readonly isTTY?: boolean;
@@ -31,6 +18,8 @@ export interface Io {
   readonly stdout: Stream;
   readonly stderr: Stream;
   readonly env: NodeJS.ProcessEnv;
+  /** Aborted by Ctrl-C. */
+  readonly signal?: AbortSignal;
 }
 
 /** Printed commands start the way that this one was started, so that they can be pasted. */

@@ -1,12 +1,11 @@
 import { createRequire } from "node:module";
-import { inspect } from "node:util";
 import { Command, CommanderError, Option } from "commander";
 import type { Result } from "../commands/result.ts";
 import { PROMISED_PROPERTIES } from "../properties/property.ts";
 import { plain, wrap } from "../report/text/terminal.ts";
-import { InputError, OptionError } from "../settings/input-error.ts";
 import { DEFECT_IDS } from "../settings/known-defects.ts";
 import { SAFEGUARDS } from "../settings/safeguards.ts";
+import { EXIT } from "./exit-codes.ts";
 import {
   addClusterFlags,
   addDefectFlag,
@@ -18,10 +17,11 @@ import {
   addRequirementFlags,
   addSearchFlags,
   addSettingsFlags,
+  type Flags,
   SETTING_FLAGS,
 } from "./flags.ts";
-import { withFlagNames } from "./options.ts";
-import { EXIT, type Io, print } from "./output.ts";
+import type { Io } from "./output.ts";
+import { reportError } from "./report-error.ts";
 
 export type CommandName = Exclude<Result["command"], "scenario"> | "merge";
 
@@ -254,31 +254,25 @@ function createProgram({ stdout, stderr }: Io): Command {
   return program;
 }
 
-/** Says what went wrong, and returns the exit code. */
-export function reportError(error: unknown, io: Io): number {
-  // Commander has already said what it had to say.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
-  if (error instanceof InputError) {
-    const { message, reason, place } = error instanceof OptionError ? withFlagNames(error) : error;
-    print(io, "stderr", `error: ${plain(message)}`, [{ level: "error", message: reason, ...place }]);
-    return EXIT.badInput;
-  }
-  io.stderr.write(`isrcheck failed through a fault of its own; please report this:\n ${inspect(error)}\n`);
-  return EXIT.ownFault;
-}
+type Execute = (command: CommandName, operands: string[], flags: Flags, io: Io) => Promise<number>;
+
+const executeHere: Execute = async (...job) => (await import("./execute.ts")).execute(...job);
 
 /** Runs one command line, and returns its exit code. */
-export async function main(args: readonly string[], io: Io): Promise<number> {
+export async function main(args: readonly string[], io: Io, execute = executeHere): Promise<number> {
   let code: number = EXIT.ownFault;
   const program = createProgram(io);
   for (const command of program.commands) {
     command.action(async () => {
-      const { execute } = await import("./execute.ts");
       code = await execute(command.name() as CommandName, command.args, command.opts(), io);
     });
   }
-  return program.parseAsync(args, { from: "user" }).then(
-    () => code,
-    (error) => reportError(error, io),
-  );
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return code;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return reportError(error, io);
+    // Commander has already said what it had to say.
+    return error.exitCode === 0 ? EXIT.pass : EXIT.badInput;
+  }
 }

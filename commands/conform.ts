@@ -44,6 +44,8 @@ export interface ConformResult {
   readonly schema: 1;
   readonly command: "conform";
   readonly status: "pass" | "fail" | "inconclusive";
+  /** Set when a signal cut it short. Only its disagreements are kept then. */
+  readonly interrupted?: true;
   /** Null unless the scenarios were generated. */
   readonly seed: string | null;
   /** The scenarios that were to run, whether or not their turn came. */
@@ -146,14 +148,16 @@ export async function conform(target: Target | "kafka", given: ConformOptions): 
   // A target that shows nothing disagrees with nothing.
   if (!onKafka && results.some(({ operations }) => operations > 0) && results.every(({ compared }) => compared === 0))
     throw nothingObserved(target);
-  const complete = agreed.length === cases.length && agreed.some(({ compared }) => compared > 0);
+  const interrupted = options.signal?.aborted;
+  const complete = !interrupted && agreed.length === cases.length && agreed.some(({ compared }) => compared > 0);
   return {
     schema: 1,
     command: "conform",
     status: results.some(({ status }) => status === "fail") ? "fail" : complete ? "pass" : "inconclusive",
+    ...(interrupted && { interrupted }),
     seed: scenarios ? null : seed,
     planned: cases.length,
-    results,
+    results: interrupted ? results.filter(({ status }) => status !== "pass") : results,
     skipped: all.filter((one) => "reason" in one),
   };
 }

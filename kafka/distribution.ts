@@ -1,21 +1,13 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { RunControls } from "../scenario/run.ts";
 import { InputError } from "../settings/input-error.ts";
+import { temporary, trackChild } from "../settings/leftovers.ts";
 import { isSince, parseRelease } from "../settings/releases.ts";
 
 export const OLDEST_RUNNABLE = "3.9";
@@ -61,7 +53,9 @@ function jdkTool(name: string): string {
 
 async function runTool(tool: string, args: string[], ifMissing: string, signal?: AbortSignal): Promise<string> {
   try {
-    const { stdout, stderr } = await promisify(execFile)(tool, args, { signal });
+    const running = promisify(execFile)(tool, args, { signal });
+    trackChild(running.child);
+    const { stdout, stderr } = await running;
     return stdout + stderr;
   } catch (error) {
     signal?.throwIfAborted();
@@ -81,11 +75,12 @@ async function cached(name: string, build: (folder: string) => Promise<void>): P
   if (existsSync(folder)) return folder;
   mkdirSync(cacheFolder(), { recursive: true });
   const building = mkdtempSync(`${folder}.building-`);
+  const remove = temporary(building);
   try {
     await build(building);
     if (!existsSync(folder)) renameSync(building, folder);
   } finally {
-    rmSync(building, { recursive: true, force: true });
+    remove();
   }
   return folder;
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, type StdioOptions, spawn } from "node:child_process"
 import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { trackChild } from "../settings/leftovers.ts";
 import type { Distribution } from "./distribution.ts";
 import { ClusterError } from "./poll.ts";
 
@@ -35,7 +36,9 @@ export function startJava(
   stdio: StdioOptions,
 ): ChildProcess {
   // In a process group of its own, Ctrl-C reaches only us, and we end the JVMs in good order.
-  return spawn(java, [...JVM_FLAGS, ...LOG_FLAGS, ...flags, "-cp", classPath, ...command], { stdio, detached: true });
+  return trackChild(
+    spawn(java, [...JVM_FLAGS, ...LOG_FLAGS, ...flags, "-cp", classPath, ...command], { stdio, detached: true }),
+  );
 }
 
 export function exitOf(child: ChildProcess): Promise<void> {

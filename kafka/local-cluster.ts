@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rm
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type BrokerId, CONTROLLER } from "../model/index.ts";
+import { temporary } from "../settings/leftovers.ts";
 import { isSince } from "../settings/releases.ts";
 import type { Timers } from "../settings/settings.ts";
 import type { Distribution } from "./distribution.ts";
@@ -41,6 +42,7 @@ export class LocalCluster {
   /** Sends our requests and decodes logs. It runs no node, so that it outlives any of them. */
   readonly driver: Jvm;
   private readonly folder = mkdtempSync(join(tmpdir(), "isrcheck-kafka-"));
+  private readonly removeFolder = temporary(this.folder);
   private readonly nodes = new Map<BrokerId, LocalNode>();
   private readonly processes = new Set<Jvm>();
   private closed = false;
@@ -50,7 +52,6 @@ export class LocalCluster {
     this.quorum = new LocalQuorum(this, spec.voters ?? 1);
     this.driver = new Jvm(spec.distribution, [], [], join(this.folder, "driver.log"));
     this.processes.add(this.driver);
-    process.once("exit", this.abandon);
   }
 
   logDir(id: BrokerId): string {
@@ -113,13 +114,14 @@ export class LocalCluster {
   async archiveClasses(awaitServing: (id: BrokerId) => Promise<void>): Promise<void> {
     const { classArchive } = this.spec.distribution;
     const building = `${classArchive}.${this.folder.slice(-6)}`;
+    const remove = temporary(building);
     try {
       await this.start(1, [`-XX:ArchiveClassesAtExit=${building}`]);
       await awaitServing(1);
       await this.end(1, "SIGTERM");
       if (existsSync(building) && !this.closed) renameSync(building, classArchive);
     } finally {
-      rmSync(building, { force: true });
+      remove();
     }
   }
 
@@ -132,16 +134,9 @@ export class LocalCluster {
   async close(): Promise<void> {
     this.closed = true;
     await Promise.all([...this.processes].map((jvm) => jvm.kill()));
-    process.off("exit", this.abandon);
-    this.abandon();
-  }
-
-  /** All that can be done as this process exits. */
-  private readonly abandon = (): void => {
-    for (const jvm of this.processes) void jvm.kill();
     this.proxy.close();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
-  };
+    this.removeFolder();
+  }
 
   private async node(id: BrokerId): Promise<LocalNode> {
     const known = this.nodes.get(id);

@@ -39,7 +39,7 @@ const BUNDLED = ["zod", "fast-check", "pure-rand"];
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist/bundle", { recursive: true, force: true });
 await build({
-  entryPoints: { "cli/main": "cli/main.ts" },
+  entryPoints: { "cli/main": "cli/main.ts", "cli/thread": "cli/thread.ts" },
   outdir: "dist",
   chunkNames: "bundle/[name]-[hash]",
   bundle: true,

@@ -73,8 +73,8 @@ test("index.ts loads a command only when it is called", () => {
 });
 
 test("cli/ runs commands only through index.ts", () => {
-  // It lists the properties in its help, and ends the search's threads before it exits.
-  const forPrinting = /^(cli\/|index\.ts|report\/|settings\/|properties\/|search\/campaign\/workers\.ts)/;
+  // It lists the properties in its help.
+  const forPrinting = /^(cli\/|index\.ts|report\/|settings\/|properties\/)/;
   const bypasses = ({ from, to, local, typeOnly }) =>
     from.startsWith("cli/") && local && !typeOnly && !forPrinting.test(to);
   expect(importsWhere(bypasses)).toEqual([]);

@@ -22,6 +22,8 @@ export interface EmbeddedConformResult {
   readonly on: "embedded";
   /** A pass needs every planned run to have run, and agreed. */
   readonly status: "pass" | "fail" | "inconclusive";
+  /** Set when a signal cut it short. */
+  readonly interrupted?: true;
   /** Null when reports were given. */
   readonly seed: string | null;
   /** Null if no JVM came up. */
@@ -131,12 +133,14 @@ export async function conformEmbedded(given: EmbeddedConformOptions): Promise<Em
   const { runs, steps, recorded, disagreement, pending } = done;
   const planned = plan.count === Infinity ? null : plan.count;
   const short = planned !== null && runs < planned ? "time ran out" : steps === 0 ? "no event was compared" : undefined;
-  const reason = disagreement ? undefined : (broke ?? short);
+  const interrupted = signal?.aborted;
+  const reason = disagreement ? undefined : interrupted ? "interrupted" : (broke ?? short);
   return {
     schema: 1,
     command: "conform",
     on: "embedded",
     status: disagreement ? "fail" : reason ? "inconclusive" : "pass",
+    ...(interrupted && { interrupted }),
     seed: plan.seed,
     target: [...done.targets].join(" and ") || null,
     planned,

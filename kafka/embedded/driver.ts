@@ -1,22 +1,13 @@
 // The JVM that hosts Kafka's classes. A step of the world cannot wait for a promise, so calls block, over two named pipes.
 
 import { type ChildProcess, spawnSync } from "node:child_process";
-import {
-  closeSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  read,
-  readFileSync,
-  readSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, read, readFileSync, readSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { RunControls } from "../../scenario/run.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { temporary } from "../../settings/leftovers.ts";
 import { type Distribution, prepareDistribution } from "../distribution.ts";
 import { type Answer, exitOf, resultOf, startJava } from "../jvm.ts";
 import { ClusterError } from "../poll.ts";
@@ -30,11 +21,9 @@ const FIRST_CLUSTER = { brokers: 1, replicationFactor: 1, elr: false, configs: {
 const PIPES = ["calls", "answers"];
 const NEWLINE = 10;
 
-/** A new folder with the two pipes in it. */
-function makeFolder(): string {
-  const folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"));
-  if (spawnSync("mkfifo", PIPES, { cwd: folder }).status === 0) return folder;
-  rmSync(folder, { recursive: true, force: true });
+function makePipes(folder: string, remove: () => void): void {
+  if (spawnSync("mkfifo", PIPES, { cwd: folder }).status === 0) return;
+  remove();
   throw new InputError(
     `--on embedded needs named pipes, but mkfifo is missing or could make none in ${dirname(folder)}; on Windows, use WSL`,
   );
@@ -50,7 +39,10 @@ function openPipe(path: string): { reading: number; writing: number } {
 
 export class Driver {
   readonly name: string;
-  private readonly folder: string;
+  private readonly folder = mkdtempSync(
+    join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"),
+  );
+  private readonly removeFolder = temporary(this.folder);
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private readonly calls: number;
@@ -59,7 +51,7 @@ export class Driver {
 
   private constructor(distribution: Distribution) {
     this.name = `the classes of Kafka ${distribution.version}`;
-    this.folder = makeFolder();
+    makePipes(this.folder, this.removeFolder);
     const [calls, answers] = PIPES.map((name) => openPipe(join(this.folder, name)));
     const errors = openSync(join(this.folder, "errors"), "w");
     // It opens the pipe for answers by name. Holding an end from its start means that the pipe ends only when it does.
@@ -110,7 +102,7 @@ export class Driver {
     await this.exited;
     closeSync(this.calls);
     closeSync(this.answers);
-    rmSync(this.folder, { recursive: true, force: true });
+    this.removeFolder();
   }
 
   private send(call: object): void {

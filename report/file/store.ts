@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../settings/input-error.ts";
+import { track } from "../../settings/leftovers.ts";
 import { type Report, serializeReport } from "./report.ts";
 
 function unwritable(file: string, error: unknown): InputError {
@@ -34,6 +35,7 @@ export function assertWritableFolder(folder: string): void {
 /** Writes all of `content` or nothing. */
 export function writeWhole(file: string, content: string): void {
   const temporary = join(dirname(file), `.${randomUUID()}.tmp`);
+  const untrack = track(temporary);
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(temporary, content);
@@ -41,6 +43,8 @@ export function writeWhole(file: string, content: string): void {
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
     throw unwritable(file, error);
+  } finally {
+    untrack();
   }
 }
 

@@ -154,12 +154,12 @@ function comparisonLines(result: ConformResult["results"][number], style: TextSt
   ];
 }
 
-function conformText({ seed, planned, results, skipped }: ConformResult, style: TextStyle): string {
+function conformText({ seed, planned, results, skipped, interrupted }: ConformResult, style: TextStyle): string {
   const agreed = results.filter(({ status }) => status === "pass").length;
   return [
     ...results.flatMap((result) => comparisonLines(result, style)),
     ...skipped.map(({ file, reason }) => plain(`SKIPPED  ${file}: ${reason}`)),
-    `${agreed} of ${plural(planned, "scenario")} agree${seed === null ? "" : ` (--seed ${plain(seed)})`}`,
+    `${interrupted ? `${label("inconclusive", style)}  ${CUT_SHORT}` : `${agreed} of ${plural(planned, "scenario")} agree`}${seed === null ? "" : ` (--seed ${plain(seed)})`}`,
   ].join("\n");
 }
 

@@ -55,13 +55,11 @@ export class Workers {
     }
   }
 
-  async stop(): Promise<void> {
-    await (await this.pool).destroy();
-  }
-
   private fail(cause: unknown): void {
     this.failure ??= new Error("a worker thread died", { cause });
-    if (shared === this) void stopWorkers();
+    if (shared !== this) return;
+    shared = undefined;
+    void this.pool.then((pool) => pool.destroy());
   }
 }
 
@@ -75,11 +73,4 @@ export function sharedWorkers(threads: number, warmUp: RunRange): Workers | unde
   // A pool of another size may still serve a campaign. Idle threads do not keep the process alive.
   if (shared?.threads !== threads) shared = new Workers(threads, warmUp);
   return shared;
-}
-
-/** Lets the process end without waiting for a thread that is still starting. */
-export async function stopWorkers(): Promise<void> {
-  const stopping = shared;
-  shared = undefined;
-  await stopping?.stop();
 }

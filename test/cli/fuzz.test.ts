@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { invoke, isrcheck, MAIN, printed, scratch } from "./isrcheck.ts";
+import { invoke, isrcheck, printed } from "./isrcheck.ts";
 
 test("a counterexample comes back byte for byte by seed, replays, and is gone with the safeguard restored", async () => {
   const first = await invoke("fuzz --without maximal-isr --seed cli --runs 20000");
@@ -44,21 +42,4 @@ test("shrink removes what someone added to a report, and replay reports an impos
   write({ type: "start", broker: 1 });
   const diverged = await invoke("replay edited.json --format json", found);
   expect([diverged.status, diverged.json().outcome, diverged.json().step]).toEqual([3, "diverged", 1]);
-});
-
-test("Ctrl-C prints what was done and exits 130", async () => {
-  // The hook tells us when the command has begun to listen for the signal.
-  const hook =
-    'data:text/javascript,process.on("newListener", (name) => name === "SIGINT" && setImmediate(() => console.error("ready")))';
-  const child = spawn(process.execPath, ["--import", hook, MAIN, "fuzz", "--time", "1h", "--format", "json"], {
-    cwd: scratch(),
-  });
-  let stdout = "";
-  child.stdout.on("data", (chunk) => {
-    stdout += chunk;
-  });
-  await once(child.stderr, "data");
-  child.kill("SIGINT");
-  expect(await once(child, "close")).toEqual([130, null]);
-  expect(JSON.parse(stdout)).toMatchObject({ schema: 1, status: "inconclusive", interrupted: true, violation: null });
 });

@@ -12,6 +12,7 @@ import { factsOf } from "../../model/index.ts";
 import { Execution } from "../../properties/execution.ts";
 import { applyLeniently } from "../../properties/run.ts";
 import { isrcheck, MAIN, scratch } from "../cli/isrcheck.ts";
+import { childrenOf } from "./children.ts";
 
 const MERGED_METADATA = resolve("shrink-reports/defects/merged-metadata.json");
 
@@ -75,7 +76,7 @@ const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
 
 /** The JVM that this process started, and its folder, which is its last argument. */
 function jvmOf(parent) {
-  for (const pid of read(`/proc/${parent}/task/${parent}/children`).split(" ").filter(Boolean)) {
+  for (const pid of childrenOf(parent)) {
     const [main, folder] = read(`/proc/${pid}/cmdline`).split("\0").slice(-3);
     if (main === "Embedded") return { pid: Number(pid), folder };
   }

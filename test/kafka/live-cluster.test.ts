@@ -14,6 +14,7 @@ import { checkOffsets } from "../../kafka/inspect/offsets.ts";
 import { survey } from "../../kafka/inspect/survey.ts";
 import { waitFor } from "../../kafka/poll.ts";
 import { MAIN, scratch } from "../cli/isrcheck.ts";
+import { childrenOf } from "./children.ts";
 import { BROKERS, SECRETS, startSecuredCluster } from "./secured-cluster.ts";
 
 const RELEASE = process.env.ISRCHECK_KAFKA ?? "4.2";
@@ -43,14 +44,6 @@ beforeAll(async () => {
     await waitFor("a write", async () => (await live.produce(partition)) === "NONE");
 });
 afterAll(() => live?.close());
-
-function childrenOf(pid) {
-  try {
-    return readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-  } catch {
-    return [];
-  }
-}
 
 function commandLine(pid) {
   try {

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { waitFor } from "../../kafka/poll.ts";
 import { isrcheck, MAIN, scratch } from "../cli/isrcheck.ts";
+import { childrenOf } from "./children.ts";
 
 // Only clean stops and starts, under slow timers, so that nothing here hangs on the machine's speed.
 const STEADY = ["isr-shrinks-and-grows", "not-enough-replicas", "elr-saves-the-last-replica"].map((name) =>
@@ -32,7 +33,7 @@ test.runIf(existsSync("/proc/self"))("Ctrl-C ends every JVM and removes their fo
   await waitFor("three brokers", () =>
     readdirSync(temporary).some((name) => existsSync(join(temporary, name, "node-3"))),
   );
-  const jvms = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").trim().split(" ");
+  const jvms = childrenOf(child.pid);
   // The driver, the controller and three brokers.
   expect(jvms).toHaveLength(5);
   child.kill("SIGINT");

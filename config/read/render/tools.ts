@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { isAbsolute } from "node:path";
 import { commandLine } from "../../../settings/command-line.ts";
+import { trackChild } from "../../../settings/leftovers.ts";
 
 /** The ways to call each tool, tried in order. The first is the one that advice shows. */
 const SPELLINGS = {
@@ -83,6 +84,6 @@ function runProgram(program: string, args: readonly string[], seconds: number): 
       fail(`exited with ${code}${cause ? `: ${cause}` : ""}`);
     });
     // A tool that asks for a password gets no answer, and so does not wait for one.
-    child.stdin?.end();
+    trackChild(child).stdin?.end();
   });
 }
