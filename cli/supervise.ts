@@ -22,6 +22,7 @@ class CommandThread {
   private readonly writing = sharedFlag();
   private readonly worker: Worker;
   private leftovers: Leftover[] = [];
+  private code: number | undefined;
   private failure: Error | undefined;
 
   constructor(command: CommandName, operands: string[], flags: Flags) {
@@ -46,7 +47,7 @@ class CommandThread {
 
   /** Returns the exit code, unless a signal came. */
   async finish(): Promise<number> {
-    const code = await new Promise<number>((resolve) => this.worker.on("exit", resolve));
+    await new Promise((resolve) => this.worker.on("exit", resolve));
     if (Atomics.load(this.signalled, 0) === 1) {
       this.cutShort();
       // Output that a slow reader has not taken would keep the process alive.
@@ -54,13 +55,13 @@ class CommandThread {
     }
     sweep(this.leftovers);
     if (this.worker.stdin) process.stdin.destroy();
-    if (this.failure) throw this.failure;
-    return code;
+    if (this.code === undefined) throw this.failure ?? new Error("a worker thread died");
+    return this.code;
   }
 
-  /** A second signal changes nothing: npm passes on the Ctrl-C that the terminal has sent to us too. */
+  /** A signal after the end changes nothing. Nor does a second one, since npm repeats the Ctrl-C of the terminal. */
   interrupt(): void {
-    if (Atomics.exchange(this.signalled, 0, 1) === 1) return;
+    if (this.code !== undefined || Atomics.exchange(this.signalled, 0, 1) === 1) return;
     this.worker.postMessage("signalled");
     setTimeout(() => this.force(), GRACE_MS).unref();
   }
@@ -89,13 +90,13 @@ class CommandThread {
   }
 
   private async receive(message: Message): Promise<void> {
-    if ("leftovers" in message) {
-      this.leftovers = message.leftovers;
-      return;
+    if ("code" in message) this.code = message.code;
+    else if ("leftovers" in message) this.leftovers = message.leftovers;
+    else {
+      await write(message.stream, message.text);
+      Atomics.store(this.writing, 0, 0);
+      Atomics.notify(this.writing, 0);
     }
-    await write(message.stream, message.text);
-    Atomics.store(this.writing, 0, 0);
-    Atomics.notify(this.writing, 0);
   }
 }
 

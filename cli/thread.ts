@@ -21,7 +21,10 @@ export interface Job {
   readonly terminal: { readonly stdout: boolean; readonly stderr: boolean; readonly columns: number };
 }
 
-export type Message = { readonly stream: StreamName; readonly text: string } | { readonly leftovers: Leftover[] };
+export type Message =
+  | { readonly stream: StreamName; readonly text: string }
+  | { readonly leftovers: Leftover[] }
+  | { readonly code: number };
 
 const { command, operands, flags, terminal, signalled, writing }: Job = workerData;
 const port = parentPort as MessagePort;
@@ -57,4 +60,6 @@ const io: Io = {
 watchLeftovers((leftovers) => send({ leftovers }));
 // Once a signal has come, an error is only how the work ended.
 const codeOf = (error: unknown): number => (io.signal?.aborted ? EXIT.interrupted : reportError(error, io));
-process.exit(await execute(command, operands, flags, io).catch(codeOf));
+send({ code: await execute(command, operands, flags, io).catch(codeOf) });
+// This ends the thread alone, with the search's threads that it started.
+process.exit();

@@ -77,7 +77,8 @@ export class Judge {
     const settings = searchedSettings(given);
     const subject = { ...given, settings };
     const loses = (): boolean =>
-      new OperatorSearch(settings).losesSoon(survive) || this.operate(subject).found !== undefined;
+      new OperatorSearch(settings, { signal: this.limits.signal }).losesSoon(survive) ||
+      this.operate(subject).found !== undefined;
     return this.failingStory(subject) !== undefined || this.losing.get([settings, survive], loses);
   }
 
@@ -107,7 +108,7 @@ export class Judge {
   margin(subject: Subject, headline: FaultCounts | undefined): Margin {
     const { settings, quorum, requirements } = subject;
     const searched = searchedSettings(subject);
-    const { loss, stranded } = this.losses.get(searched, () => measureLosses(searched));
+    const { loss, stranded } = this.losses.get(searched, () => measureLosses(searched, this.limits.signal));
     return {
       loss: rankLosses(headline ? [headline, ...loss] : loss, requirements.survive),
       stranded,
@@ -162,7 +163,9 @@ export class Judge {
   }
 
   private operate({ settings, requirements: { survive } }: Subject): OperatorSearchResult {
-    return this.operated.get([settings, survive], () => new OperatorSearch(settings).findLoss(survive));
+    return this.operated.get([settings, survive], () =>
+      new OperatorSearch(settings, { signal: this.limits.signal }).findLoss(survive),
+    );
   }
 
   private failingStory({ settings, requirements }: Subject): StoryLoss | undefined {

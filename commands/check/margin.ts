@@ -81,8 +81,8 @@ export function measureOutages(deployed: Deployed): Pick<Margin, "brokersDown" |
   return { brokersDown: down === 0 ? null : down - 1, rackDown: survives("rack") };
 }
 
-export function measureLosses(settings: Settings): Pick<Margin, "loss" | "stranded"> {
-  const search = new OperatorSearch(settings);
+export function measureLosses(settings: Settings, signal?: AbortSignal): Pick<Margin, "loss" | "stranded"> {
+  const search = new OperatorSearch(settings, { signal });
   const harsh: Budget[] = [{}, { "power-loss": "any" }, { "disk-loss": "any" }, { destroy: "any" }];
   if (settings.racks) harsh.push({ "destroy-rack": "any" });
   const stranding = {

@@ -45,6 +45,12 @@ export interface Goal {
   readonly mostFaults?: number;
 }
 
+interface Limits {
+  readonly maxStates: number;
+  /** Once it is aborted the search throws, so that what was judged before can still be given. */
+  readonly signal: AbortSignal | undefined;
+}
+
 /** The costly detail, which is added only once a search without it has found nothing. */
 type Finer = Partial<Pick<Detail, "order" | "truncation">>;
 
@@ -96,7 +102,7 @@ function faultsStillNeeded({ key, simulation }: State, budget: Budget, detail: D
 function search(
   graph: StateGraph,
   goal: Goal,
-  maxStates: number,
+  { maxStates, signal }: Limits,
 ): { route?: Route; complete: boolean; states: number } {
   const { budget, isReached = ({ key }) => key === LOST, mostFaults = Infinity } = goal;
   const queues = new Map<number, Route[]>([[0, [{ state: graph.root, cost: "free", spent: {}, from: undefined }]]]);
@@ -106,6 +112,7 @@ function search(
     const rank = Math.min(...queues.keys());
     const entered: Route[] = [];
     for (const route of queues.get(rank) ?? []) {
+      if (signal?.aborted) throw signal.reason;
       const { state, spent } = route;
       if (mostFaults < Infinity && totalFaults(spent) + faultsStillNeeded(state, budget, graph.detail) > mostFaults)
         continue;
@@ -122,6 +129,7 @@ function search(
     }
     queues.delete(rank);
     for (const route of entered.filter(({ spent }) => totalFaults(spent) < mostFaults)) {
+      if (signal?.aborted) throw signal.reason;
       if (graph.size > maxStates) return { complete: false, states: visits.size };
       for (const kind of FAULT_KINDS.filter((one) => allowsAnother(budget, route.spent, one))) {
         const spent = { ...route.spent, [kind]: (route.spent[kind] ?? 0) + 1 };
@@ -151,12 +159,12 @@ function withoutIdleWrites(run: OperatorRun): OperatorRun {
 /** Searches one set of settings under any number of budgets, which share what they have in common. */
 export class OperatorSearch {
   private readonly settings: Settings;
-  private readonly maxStates: number;
+  private readonly limits: Limits;
   private readonly graphs = new Map<string, StateGraph>();
 
-  constructor(settings: Settings, maxStates = stateLimit(settings)) {
+  constructor(settings: Settings, { maxStates = stateLimit(settings), signal }: Partial<Limits> = {}) {
     this.settings = settings;
-    this.maxStates = maxStates;
+    this.limits = { maxStates, signal };
   }
 
   /** Whether faults within the budget can lose a write. A complete result without one is a proof for the model. */
@@ -171,7 +179,7 @@ export class OperatorSearch {
   private findWithoutOutage(budget: Budget): OperatorSearchResult | undefined {
     const { settings } = this;
     if (!canLoseQuorum(settings, budget)) return undefined;
-    const steady = new OperatorSearch({ ...settings, controllers: undefined }, this.maxStates);
+    const steady = new OperatorSearch({ ...settings, controllers: undefined }, this.limits);
     const result = steady.findDirectly({ ...budget, "controller-crash": 0 });
     if (result.found) {
       const found = simulate(settings, ANY_LOSS, result.found.operations);
@@ -228,7 +236,7 @@ export class OperatorSearch {
 
   private find(goal: Goal, finer: Finer = {}): OperatorSearchResult {
     const graph = this.graphFor(goal.budget, finer);
-    const { route, complete, states } = search(graph, goal, this.maxStates);
+    const { route, complete, states } = search(graph, goal, this.limits);
     const path: Route[] = [];
     for (let step = route; step?.from; step = step.from) path.unshift(step);
     const end = route && graph.execute(path);

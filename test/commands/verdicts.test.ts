@@ -164,7 +164,9 @@ describe("textbook losses fail, whatever the seed", () => {
   });
 
   test("and a search that runs out of states says so", () => {
-    const search = new OperatorSearch(completeSettings({ replicationFactor: 3, minInsyncReplicas: 2 }), 20);
+    const search = new OperatorSearch(completeSettings({ replicationFactor: 3, minInsyncReplicas: 2 }), {
+      maxStates: 20,
+    });
     expect(search.findLoss({ transient: "any", destroy: 1 })).toMatchObject({ complete: false, found: undefined });
   });
 });

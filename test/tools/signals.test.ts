@@ -7,6 +7,8 @@ import { expect, test, vi } from "vitest";
 import { check, format, fuzz, matrix, run, runScenario } from "../../dist/index.js";
 import { render, renderPage } from "../../dist/report/render.js";
 import { ModelTarget } from "../../dist/scenario/model-target.js";
+import { OperatorSearch } from "../../dist/search/operations/complete.js";
+import { completeSettings } from "../../dist/settings/settings.js";
 import { MAIN, scratch } from "../cli/isrcheck.ts";
 
 const REPORT = resolve("shrink-reports/acks-1.json");
@@ -169,4 +171,17 @@ test("a scenario that never waits hears an abort that comes while it runs", asyn
     return observe();
   };
   await expect(runScenario(passing, { target, signal: controller.signal })).rejects.toThrow("aborted");
+});
+
+test("the search at operator level, which never waits, ends as soon as its signal says so", () => {
+  const reason = new Error("aborted");
+  let looks = 0;
+  const signal = {
+    reason,
+    get aborted() {
+      return ++looks > 5;
+    },
+  };
+  const search = new OperatorSearch(completeSettings({ replicationFactor: 6, minInsyncReplicas: 4 }), { signal });
+  expect(() => search.findLoss({ transient: "any", destroy: 1 })).toThrow(reason);
 });
