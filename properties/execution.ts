@@ -33,6 +33,11 @@ export const SETTLE: RunEvent = { type: "settle" };
 const SETTLE_STEPS_PER_BROKER = 1000;
 const PROBE = "probe";
 
+/** The step count at which a cluster that begins to settle now is taken never to. */
+export function settleLimit({ steps, cluster }: Execution): number {
+  return steps + SETTLE_STEPS_PER_BROKER * cluster.brokers.length;
+}
+
 export class Execution {
   readonly cluster: Cluster;
   readonly history: History;
@@ -117,7 +122,7 @@ export class Execution {
     const property = asked ? "writable" : "converges";
     const message = "Messages keep flowing, and the cluster never comes to rest.";
     const livelock = properties.includes(property) ? { property, permitted: asked, message } : undefined;
-    const limit = this.steps + SETTLE_STEPS_PER_BROKER * cluster.brokers.length;
+    const limit = settleLimit(this);
     let result: ProduceResult | undefined;
     const deliver = (event: Event): boolean => {
       this.apply(event);

@@ -1,4 +1,4 @@
-// The way in to every renderer. Each works from the plain data of a result, and none searches.
+// The way in to every renderer. Each works from the plain data of a result; to tell a story, it executes its events.
 
 import picocolors from "picocolors";
 import type { Result } from "../commands/result.ts";

@@ -53,6 +53,8 @@ export interface FollowedRecord {
   readonly offset?: number;
   readonly written?: number;
   readonly acknowledged?: number;
+  /** The last error that its producer got. */
+  readonly refused?: { readonly frame: number; readonly error: string };
 }
 
 /** Consecutive frames repeat most of their state, so they refer to it by its index in the story's lists. */
@@ -95,7 +97,12 @@ export interface StoryPage {
   /** The frame in which things go wrong, and the broker at which they do. */
   readonly problem?: { readonly frame: number; readonly broker?: number };
   /** The frame that decides the outcome, which is often well before the problem shows, and the cause in a sentence. */
-  readonly deciding?: { readonly frame: number; readonly cause: string };
+  readonly deciding?: {
+    readonly frame: number;
+    readonly cause: string;
+    /** Where a known defect, or the lack of a safeguard, changes the run. */
+    readonly defect?: { readonly frame: number; readonly label: string };
+  };
   /** The step that frame 0 shows: 0, the start, unless the run is too long to show whole. */
   readonly firstStep: number;
   readonly frames: readonly Frame[];

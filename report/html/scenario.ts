@@ -23,7 +23,7 @@ function frameOfLoss({ steps }: Story, name: string): StoryPage["problem"] {
   return { frame: index + 1, broker: brokers.find(({ id, leads }) => leads && id === controller.leader)?.id };
 }
 
-function outcomeOf({ violation }: Story, result: ScenarioResult, lost: readonly string[]): StoryOutcome {
+function outcomeOf({ violation, steps }: Story, result: ScenarioResult, lost: readonly string[]): StoryOutcome {
   const { failure, compared, knownDefects = [] } = result;
   const defects = knownDefects.map(describeMetDefect);
   if (violation) return violationOutcome(violation);
@@ -39,8 +39,12 @@ function outcomeOf({ violation }: Story, result: ScenarioResult, lost: readonly 
   const loss = lost.length > 0 ? [`Lost: ${lost.slice(0, RECORDS_FOLLOWED).join(", ")}${more}.`] : [];
   const message = [...defects, ...loss, passes].join(" ");
   if (defects.length > 0) return { tone: "waived", headline: "A known defect of Kafka breaks a promise", message };
-  if (lost.length === 0) return { tone: "pass", headline: "Nothing is lost", message };
-  return { ...violationOutcome({ property: "acked-writes-survive", message, permitted: true }), tone: "waived" };
+  if (lost.length > 0)
+    return { ...violationOutcome({ property: "acked-writes-survive", message, permitted: true }), tone: "waived" };
+  const last = steps.flatMap(({ effects }) => effects.filter((effect) => effect.kind === "produce-result")).at(-1);
+  if (!last || last.result === "ok") return { tone: "pass", headline: "Nothing is lost", message };
+  const refusal = `${last.send.name} gets ${last.result}. ${message}`;
+  return { tone: "waived", headline: "Nothing is lost, but the last write fails", message: refusal };
 }
 
 /** The comments that stand on lines of their own, between two lines. Those on adjacent lines are one paragraph. */
@@ -69,7 +73,11 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
   const { lost = [] } = result;
   const follow = violation?.record === undefined ? lost.slice(0, RECORDS_FOLLOWED) : [violation.record];
   const skip = Math.max(0, (violation?.step ?? events.length) - MAX_STEPS);
-  const story = tellStory(scenario.settings, plan, events, { follow, skip });
+  const story = tellStory(scenario.settings, plan, events, {
+    follow,
+    skip,
+    promises: plan === PROMISES ? undefined : PROMISES,
+  });
   const end = story.steps.length;
   const problem = result.failure
     ? { frame: end, broker: violation?.broker && brokerId(scenario.settings, violation.broker) }
@@ -106,7 +114,7 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
       ...told,
       ...closing,
     ],
-    ...packStory(story, follow, skip),
+    ...packStory(story),
   };
 }
 

@@ -4,6 +4,7 @@ import { brokerId } from "../../settings/broker-ids.ts";
 import { EARLIER_RECORD } from "../../settings/starting-state.ts";
 import type { ClusterView, PartitionView, RecordPosition, RecordView } from "../story/cluster-view.ts";
 import { describeQuorum } from "../story/quorum.ts";
+import { answerIn } from "../story/steps.ts";
 import { foldStory, type ReplayedReport, type Story, tellReport } from "../story/story.ts";
 import { quoteEvent } from "../words/event.ts";
 import { reproductions, type StorySource } from "../words/finding.ts";
@@ -21,11 +22,11 @@ function pool<Value>(values: Value[], keyOf: (value: Value) => unknown = JSON.st
   };
 }
 
-type Packed = Pick<StoryPage, "frames" | "brokers" | "partitions" | "records" | "followed" | "firstStep">;
+type Packed = Pick<StoryPage, "frames" | "brokers" | "partitions" | "records" | "followed" | "firstStep" | "deciding">;
 
 /** Frame 0 is the start, or the state after `firstStep` steps of a long run, and frame N is N steps later. */
-export function packStory(story: Story, follow: readonly string[], firstStep = 0): Packed {
-  const { start, steps } = story;
+export function packStory(story: Story): Packed {
+  const { start, steps, skipped: firstStep, why } = story;
   const lists = { brokers: [] as PackedBroker[], partitions: [] as PartitionView[], records: [] as RecordView[] };
   const [addBroker, addPartition] = [pool(lists.brokers), pool(lists.partitions)];
   const addRecord = pool(lists.records, (record) => record);
@@ -43,7 +44,9 @@ export function packStory(story: Story, follow: readonly string[], firstStep = 0
     { text: opening, arrows: [], lost: [], ...pack(start) },
     ...steps.map(({ text, arrows, fault, lost, after }) => ({ text, arrows, fault, lost, ...pack(after) })),
   ];
-  return { followed: follow.map((name) => traceRecord(story, name)), firstStep, frames, ...lists };
+  const followed = story.followed.map((name) => traceRecord(story, name));
+  const defect = why?.defect && { frame: why.defect.step, label: why.defect.label };
+  return { followed, deciding: why && { frame: why.step, cause: why.cause, defect }, firstStep, frames, ...lists };
 }
 
 /** The timeline's rows for the frames `from` to `to`. */
@@ -58,10 +61,13 @@ function traceRecord({ start, steps }: Story, name: string): FollowedRecord {
     brokers.flatMap(({ holds }) => holds).find((position) => position.name === name);
   const views = [start, ...steps.map(({ after }) => after)];
   const written = views.findIndex(positionIn);
-  const told = steps.findIndex((step) => step.acknowledged.includes(name)) + 1 || undefined;
+  const answers = steps.map((step) => answerIn(step, name)?.result);
+  const told = answers.indexOf("ok") + 1 || undefined;
+  const failed = answers.findLastIndex((answer) => answer !== undefined && answer !== "ok");
+  const refused = failed < 0 ? undefined : { frame: failed + 1, error: `${answers[failed]}` };
   const acknowledged = told ?? (written === 0 && name === EARLIER_RECORD ? 0 : undefined);
   const position = written < 0 ? undefined : { written, offset: positionIn(views[written])?.offset };
-  return { name, acknowledged, ...position };
+  return { name, acknowledged, refused, ...position };
 }
 
 export function violationOutcome({ property, message, permitted, statement }: Omit<Violation, "step">): StoryOutcome {
@@ -74,19 +80,18 @@ export function violationOutcome({ property, message, permitted, statement }: Om
   return { tone: "fail", headline: plainWords.headline, meaning, message, property: `${property}: ${terms}` };
 }
 
-function outcomeOf({ steps, violation }: Story, { settings, events }: ReplayedReport): StoryOutcome {
+function outcomeOf({ executed, violation }: Story, { settings, events }: ReplayedReport): StoryOutcome {
   if (violation) return violationOutcome(violation);
-  const clean = `All ${plural(steps.length, "event")} happen, and no property fails.`;
-  if (steps.length === events.length) return { tone: "pass", headline: "Nothing is broken", message: clean };
-  const message = `Event ${steps.length + 1} is no longer possible: ${quoteEvent(events[steps.length], settings)}`;
+  const clean = `All ${plural(executed, "event")} happen, and no property fails.`;
+  if (executed === events.length) return { tone: "pass", headline: "Nothing is broken", message: clean };
+  const message = `Event ${executed + 1} is no longer possible: ${quoteEvent(events[executed], settings)}`;
   return { tone: "inconclusive", headline: "The replay diverges", message };
 }
 
 export function reportStory(title: string, source: StorySource, program: string): StoryPage | undefined {
   const report = source.details;
   if (!report) return undefined;
-  const follow = report.violation?.record === undefined ? [] : [report.violation.record];
-  const story = tellReport(report, { follow });
+  const story = tellReport(report);
   const culprit = story.violation?.broker;
   const problem = story.violation && {
     frame: story.steps.length,
@@ -99,6 +104,6 @@ export function reportStory(title: string, source: StorySource, program: string)
     commands: reproductions(source, program),
     problem,
     entries: [{ kind: "step", frame: 0 }, ...timelineEntries(story, 1, story.steps.length)],
-    ...packStory(story, follow),
+    ...packStory(story),
   };
 }

@@ -1,5 +1,5 @@
 import type { Arrow, Lane } from "../story/events.ts";
-import type { Story, StoryLine } from "../story/story.ts";
+import { markOf, type Story, type StoryLine, stepNumbers } from "../story/story.ts";
 import { plain, wrap } from "../text/terminal.ts";
 
 /** GitHub refuses a diagram of more than 50,000 characters, and few would read one near that size. */
@@ -36,20 +36,22 @@ function tinted(statements: readonly string[]): string[] {
   return ["rect rgba(220, 50, 47, 0.15)", ...statements, "end"];
 }
 
-function drawLine(story: Story, { text, first, last }: StoryLine, number: number): string[] {
-  if (first < last) return [wideNote(`${number}. ${text}`)];
+function drawLine(story: Story, line: StoryLine): string[] {
+  const { text, first, last } = line;
+  if (first < last) return [wideNote(`${stepNumbers(line)}. ${text}`)];
   const { arrows, fault } = story.steps[first - 1];
-  const statements = arrows.map((arrow) => draw(story, arrow, number));
-  return fault ? tinted(statements) : statements;
+  const statements = arrows.map((arrow) => draw(story, arrow, first));
+  const mark = markOf(story, first);
+  if (mark) statements.push(wideNote(`${mark}: ${first}`));
+  return fault || mark ? tinted(statements) : statements;
 }
 
-/** The end of a story as Mermaid source, numbered as `lines` are. */
+/** The end of a story as Mermaid source. */
 export function sequenceDiagram(story: Story, lines: readonly StoryLine[]): string {
   const { opening, start, violation } = story;
   const drawn: string[][] = [];
   for (let size = 0; drawn.length < Math.min(lines.length, LINES_DRAWN) && size < SOURCE_LIMIT; ) {
-    const number = lines.length - drawn.length;
-    drawn.unshift(drawLine(story, lines[number - 1], number));
+    drawn.unshift(drawLine(story, lines[lines.length - drawn.length - 1]));
     size += drawn[0].join("\n  ").length;
   }
   const omitted = lines.length - drawn.length;
@@ -59,7 +61,7 @@ export function sequenceDiagram(story: Story, lines: readonly StoryLine[]): stri
     ...start.brokers.map(({ id }, at) => `participant ${participant(story, at + 1)} as Broker ${id}`),
     "participant controller as Controller",
     ...(opening && omitted === 0 ? [wideNote(opening)] : []),
-    ...(omitted > 0 ? [wideNote(`The table has what comes before step ${omitted + 1}.`)] : []),
+    ...(omitted > 0 ? [wideNote(`The table has what comes before step ${lines[omitted].first}.`)] : []),
     ...drawn.flat(),
     ...(violation ? tinted([wideNote(violation.message)]) : []),
   ].join("\n  ");

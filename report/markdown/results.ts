@@ -6,7 +6,7 @@ import type { MatrixResult } from "../../commands/matrix.ts";
 import type { Result } from "../../commands/result.ts";
 import type { Unread, Warning } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
-import { foldStory, type Story, tellReport } from "../story/story.ts";
+import { foldStory, markOf, type Story, stepNumbers, tellReport } from "../story/story.ts";
 import { stateCells } from "../story/table.ts";
 import { renderText } from "../text/results.ts";
 import type { TextStyle } from "../text/terminal.ts";
@@ -33,14 +33,18 @@ import { codeBlock, escapeMarkdown, markdownTable, paragraphs } from "./syntax.t
 function storyMarkdown(story: Story, { verbose }: TextStyle): string {
   const lines = foldStory(story, { verbose });
   const header = ["Step", "What happens", ...story.start.brokers.map(({ id }) => `Broker ${id}`), "ISR"];
-  const rows = lines.map((line, index) => [`${index + 1}`, line.text, ...stateCells(story, line)]);
-  const { violation } = story;
+  const rows = lines.map((line) => {
+    const mark = markOf(story, line.first);
+    return [stepNumbers(line), mark ? `▶ ${mark.toUpperCase()}: ${line.text}` : line.text, ...stateCells(story, line)];
+  });
+  const { violation, why } = story;
   return paragraphs([
     story.opening && escapeMarkdown(story.opening),
     markdownTable(header, rows),
     "\\* marks a broker that believes that it leads; hw is its high watermark.",
     lines.length > 0 ? codeBlock(sequenceDiagram(story, lines), "mermaid") : undefined,
     violation && `**${violation.property}**: ${escapeMarkdown(violation.message)}`,
+    why && `**Why:** ${escapeMarkdown(why.cause)}`,
   ]);
 }
 

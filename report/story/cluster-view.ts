@@ -1,8 +1,10 @@
 import {
   type Broker,
   type BrokerId,
+  type BrokerStatus,
   type Cluster,
   controllerView,
+  effectiveMinIsr,
   has,
   isVoterUp,
   type LogRecord,
@@ -10,6 +12,7 @@ import {
   members,
   NO_LEADER,
   type ReplicaSnapshot,
+  UNKNOWN,
 } from "../../model/index.ts";
 import { brokerId, sortedIds } from "../../settings/broker-ids.ts";
 import type { Settings } from "../../settings/settings.ts";
@@ -24,7 +27,9 @@ export interface RecordPosition extends RecordView {
   readonly offset: number;
 }
 
-export interface BrokerView extends Pick<ReplicaSnapshot, "id" | "status" | "logStart" | "hw" | "leads"> {
+export interface BrokerView extends Pick<ReplicaSnapshot, "id" | "logStart" | "hw" | "leads"> {
+  /** Down after a clean shutdown is `stopped`. */
+  readonly status: BrokerStatus | "stopped";
   readonly fenced: boolean;
   readonly lagging: boolean;
   readonly cutOff: boolean;
@@ -62,6 +67,8 @@ export interface QuorumView {
 export interface ClusterView {
   readonly controller: PartitionView;
   readonly brokers: readonly BrokerView[];
+  /** The min.insync.replicas that is in effect. */
+  readonly minIsr: number;
   /** Absent while the only controller is up. */
   readonly quorum?: QuorumView;
 }
@@ -90,7 +97,9 @@ function viewPartition(settings: Settings, { partition }: Broker["metadata"], is
 }
 
 function viewBroker(cluster: Cluster, broker: Broker, positions: readonly RecordPosition[]): BrokerView {
-  const { id, settings, status, log, leadership, metadata } = broker;
+  const { id, settings, log, leadership, metadata } = broker;
+  const status: BrokerView["status"] =
+    broker.status === "down" && broker.cleanShutdownEpoch !== UNKNOWN ? "stopped" : broker.status;
   const { lagging, cut } = linksOf(cluster, id);
   const { logStart, hw, flushed } = log;
   const leo = log.records.length;
@@ -131,6 +140,7 @@ export function viewCluster(cluster: Cluster, positions: readonly RecordPosition
   return {
     controller: viewPartition(cluster.settings, controllerView(cluster)),
     brokers: cluster.brokers.map((broker) => viewBroker(cluster, broker, positions)),
+    minIsr: effectiveMinIsr(cluster.rules, controllerView(cluster)),
     ...viewQuorum(cluster),
   };
 }

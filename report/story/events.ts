@@ -13,10 +13,21 @@ export interface Transition {
   readonly after: ClusterView;
   /** Events, effects and lanes count brokers from 1. Words, like the views, have the user's ids. */
   readonly id: (broker: BrokerId) => number;
+  /** The faults have ended, and the only write from here on is the one that tests the cluster. */
+  readonly settling: boolean;
 }
 
 export function braces(ids: readonly BrokerId[]): string {
   return `{${ids.toSorted((a, b) => a - b)}}`;
+}
+
+/** "1", or "1, 2 and 3". */
+export function listed(numbers: readonly number[]): string {
+  return new Intl.ListFormat("en-GB").format(numbers.toSorted((a, b) => a - b).map(String));
+}
+
+export function brokersNamed(ids: readonly BrokerId[]): string {
+  return `broker${ids.length > 1 ? "s" : ""} ${listed(ids)}`;
 }
 
 export function nameList(names: readonly string[]): string {
@@ -98,7 +109,7 @@ function metadataArrives({ broker }: { readonly broker: BrokerId }, transition: 
 const ACTIONS: {
   readonly [Type in RunEvent["type"]]: (event: RunEvent & { type: Type }, transition: Transition) => Action;
 } = {
-  produce: ({ broker, record, producer, delayed }, { effects, id }) => {
+  produce: ({ broker, record, producer, delayed }, { effects, id, settling }) => {
     if (delayed)
       return [
         `A transactional producer sends ${record} to broker ${id(broker)}, and it is delayed`,
@@ -106,7 +117,8 @@ const ACTIONS: {
       ];
     const acks = effects.find((effect) => effect.kind === "sent")?.send.acks;
     const who = producer ? `${producer.startsWith("i") ? "An" : "A"} ${producer}` : "A";
-    return [`${who} producer sends ${record} to broker ${id(broker)} (acks=${acks})`, arrow("client", broker, record)];
+    const what = settling ? `a new write, ${record},` : record;
+    return [`${who} producer sends ${what} to broker ${id(broker)} (acks=${acks})`, arrow("client", broker, record)];
   },
   retry: ({ broker, record }, { id }) => [
     `The producer sends ${record} again, to broker ${id(broker)}`,
@@ -243,7 +255,7 @@ const ACTIONS: {
     `An operator turns unclean election ${value ? "on" : "off"}`,
     mark("controller", "new setting"),
   ],
-  settle: () => ["No more faults happen, and the cluster settles", mark("controller", "settles")],
+  settle: () => ["No more faults happen, and the cluster is left to settle", mark("controller", "settles")],
 };
 
 export function actionOf(transition: Transition): Action {

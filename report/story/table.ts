@@ -11,7 +11,8 @@ function brokerCell({ status, records, hw, leads }: BrokerView): string {
   if (status === "destroyed") return " gone";
   const names = records.map((record) => plain(record.name));
   const log = `[${(names.length > RECORDS_SHOWN ? ["..", ...names.slice(1 - RECORDS_SHOWN)] : names).join(" ")}]`;
-  return `${leads ? "*" : " "}${log} ${status === "down" ? "down" : `hw ${hw}`}`;
+  if (status === "running") return `${leads ? "*" : " "}${log} hw ${hw}`;
+  return status === "registered" ? `${leads ? "*" : " "}${log} starting` : ` ${log} ${status}`;
 }
 
 function controllerCell({ isr, elr }: PartitionView): string {

@@ -24,25 +24,39 @@ function beliefView(label: string, view: PartitionView, truth: PartitionView): H
   return el("p", "belief", el("span", "quiet", label), ...parts);
 }
 
+function whatProducerKnows({ acknowledged = Infinity, refused }: FollowedRecord, frame: number, lost: boolean): string {
+  if (lost || frame >= acknowledged) return "The producer counts it as stored";
+  return refused && frame >= refused.frame ? `The producer gets ${refused.error}` : "The producer has no confirmation";
+}
+
+function whereItIs(record: FollowedRecord, brokers: readonly PackedBroker[], lost: boolean): string {
+  const holders = brokers.filter((broker) => holds(broker, record));
+  if (holders.length === 0) return "No broker has it";
+  const place = `It is on broker${holders.length > 1 ? "s" : ""} ${holders.map(({ id }) => id).join(", ")}`;
+  if (lost) return `${place}, but not on the leader`;
+  const readable = holders.some(({ hw, holds }) =>
+    holds.some(({ name, offset }) => name === record.name && offset < hw),
+  );
+  return readable ? place : `${place}, above the high watermark, where consumers cannot read it`;
+}
+
 /** Where a followed record is now, beside what its producer was told. */
 function fateView(record: FollowedRecord, frame: number, brokers: readonly PackedBroker[], lost: boolean): HTMLElement {
-  const { name, written = Infinity, acknowledged = Infinity } = record;
-  const holders = brokers.filter((broker) => holds(broker, record)).map(({ id }) => id);
-  const told = lost || frame >= acknowledged;
-  const place =
-    holders.length === 0 ? "No broker has it" : `It is on broker${holders.length > 1 ? "s" : ""} ${holders.join(", ")}`;
-  const text =
-    frame < written && !told
-      ? "Not written yet."
-      : `${told ? "The producer counts it as stored" : "The producer has no confirmation"}. ${place}${lost && holders.length > 0 ? ", but not on the leader" : ""}.`;
-  const label = el("b", "record", name);
-  return el("p", classes({ fate: true, lost }), label, lost && chip("LOST", "bad"), el("span", "", text));
+  const { name, written = Infinity, acknowledged = Infinity, refused } = record;
+  const sent = lost || frame >= Math.min(written, acknowledged, refused?.frame ?? Infinity);
+  const text = sent
+    ? `${whatProducerKnows(record, frame, lost)}. ${whereItIs(record, brokers, lost)}.`
+    : "It is sent in a later step.";
+  const isRefused = refused !== undefined && frame >= refused.frame && frame < Math.min(written, acknowledged);
+  const fate = (lost && chip("LOST", "bad")) || (isRefused && chip("REFUSED", "bad"));
+  return el("p", classes({ fate: true, lost }), el("b", "record", name), fate, el("span", "", text));
 }
 
 function conditionChips({ id, status, leads, fenced, lagging, cutOff }: PackedBroker, truth: PartitionView): Child[] {
   const elected = truth.leader === id;
+  const believes = leads && status !== "stopping" && status !== "stopped";
   return [
-    (leads || elected) && chip(!elected ? "thinks it leads" : leads ? "★ leader" : "elected", "leader"),
+    (believes || elected) && chip(!elected ? "thinks it leads" : believes ? "★ leader" : "elected", "leader"),
     truth.isr.includes(id) && chip("in sync"),
     truth.elr.includes(id) && chip("eligible"),
     !truth.replicas.includes(id) && chip("not a replica"),
@@ -66,7 +80,7 @@ export function stateView(story: StoryPage, frame: number): HTMLElement[] {
     );
     const missing = truth.replicas.includes(id) ? absent : [];
     const culprit = frame === story.problem?.frame && id === story.problem.broker;
-    const off = status === "down" || status === "destroyed";
+    const off = status === "down" || status === "stopped" || status === "destroyed";
     const lacks = culprit ? missing.map(({ name }) => chip(`lacks ${name}`, "bad")) : [];
     const numbers = el("span", "numbers", `HW ${hw} · LEO ${leo} · flushed ${flushed}`);
     return el(
