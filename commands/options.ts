@@ -4,8 +4,7 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { isBuiltIn } from "../properties/all.ts";
-import { cannotFail } from "../properties/forgotten-return.ts";
-import { OWN_ID, type OwnProperty } from "../properties/own-property.ts";
+import { copyOwn, OWN_ID, type OwnProperty } from "../properties/own-property.ts";
 import type { Target } from "../scenario/target.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { type Budget, parseBudget } from "../settings/budget.ts";
@@ -128,16 +127,7 @@ const OWN_PROPERTY = objectWith<OwnProperty>(
 export const OWN_PROPERTIES = listOf(OWN_PROPERTY).transform((all): OwnProperty[] | undefined => {
   const twice = all.find(({ id }, index) => all.findIndex((other) => other.id === id) < index);
   if (twice) throw new InputError(`own has two properties with the id ${twice.id}`);
-  const idle = all.find(({ holds }) => cannotFail(holds));
-  if (idle) throw new InputError(`the property ${idle.id} neither returns nor throws, so it cannot fail: add a return`);
-  // A report stores these objects, so they must carry nothing else of the caller's.
-  const copies = all.map((own) => ({
-    id: own.id,
-    statement: own.statement,
-    holds: own.holds.bind(own),
-    ...(own.avoid && { avoid: own.avoid }),
-  }));
-  return copies.length > 0 ? copies : undefined;
+  return all.length > 0 ? all.map(copyOwn) : undefined;
 });
 
 export const SIGNAL = z.custom<AbortSignal>((value) => "aborted" in Object(value), "an AbortSignal");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Warning } from "../config/configuration.ts";
 import { readText } from "../config/read/text.ts";
 import { defectShown } from "../properties/diagnosis.ts";
 import type { RunEvent } from "../properties/execution.ts";
@@ -13,6 +14,7 @@ import { changeSettings } from "./change-settings.ts";
 import type { Counterexample } from "./counterexample.ts";
 import { MODEL_OR_EMBEDDED } from "./embedded.ts";
 import { OWN_PROPERTIES, optionsOf, parseArgument, parseOptions, plainObject, SIGNAL, TEXT } from "./options.ts";
+import { watchAnswers } from "./own-answers.ts";
 import { replayEmbedded } from "./replay-embedded.ts";
 import { readSettings, SETTINGS_OPTIONS } from "./settings.ts";
 
@@ -38,6 +40,8 @@ export interface ReplayResult {
   readonly step: number;
   readonly settings: Settings;
   readonly violation: (Violation & { readonly knownDefect: DefectId | null }) | null;
+  /** About your own properties, when nothing was found. */
+  readonly warnings?: readonly Warning[];
   /** The version of Kafka whose own classes executed the events. Absent on the model, as are the next four. */
   readonly embedded?: string;
   /** The report's release and safeguards, where they are not those that ran. The outcome then says nothing of them. */
@@ -93,8 +97,12 @@ export async function readReport(
 export async function replay(source: ReportSource, given: ReplayOptions): Promise<ReplayResult> {
   const options = parseOptions("replay", OPTIONS, given);
   const { overrides } = readSettings(options);
-  const { report, file } = await readReport(source, options.own);
-  return options.on === "embedded"
-    ? replayEmbedded({ report, file }, overrides, options)
-    : replayReport(report, overrides, file);
+  const { own, unanswered } = watchAnswers(options.own, options.onWarning);
+  const { report, file } = await readReport(source, own);
+  const result =
+    options.on === "embedded"
+      ? await replayEmbedded({ report, file }, overrides, options)
+      : replayReport(report, overrides, file);
+  const warnings = result.violation ? [] : unanswered();
+  return warnings.length > 0 ? { ...result, warnings } : result;
 }

@@ -9,6 +9,7 @@ import { InputError } from "../settings/input-error.ts";
 import type { DefectId } from "../settings/known-defects.ts";
 import { type Counterexample, keepCounterexample } from "./counterexample.ts";
 import { OWN_PROPERTIES, optionsOf, parseOptions, SEARCH } from "./options.ts";
+import { watchAnswers } from "./own-answers.ts";
 import { type ReplayResult, type ReportSource, readReport } from "./replay.ts";
 
 const OPTIONS = optionsOf({ own: OWN_PROPERTIES, out: SEARCH.out });
@@ -22,7 +23,8 @@ export interface ShrinkResult extends Omit<ReplayResult, "command" | "violation"
 }
 
 export async function shrink(source: ReportSource, given: ShrinkOptions): Promise<ShrinkResult> {
-  const { own, out } = parseOptions("shrink", OPTIONS, given);
+  const { out, ...options } = parseOptions("shrink", OPTIONS, given);
+  const { own, unanswered } = watchAnswers(options.own);
   const { report, file } = await readReport(source, own);
   if (report.question.recording)
     throw new InputError(
@@ -42,7 +44,10 @@ export async function shrink(source: ReportSource, given: ShrinkOptions): Promis
     violation: null,
     details: { report, file },
   } as const;
-  if (!run.violation) return result;
+  if (!run.violation) {
+    const warnings = unanswered();
+    return warnings.length > 0 ? { ...result, warnings } : result;
+  }
   const space = { pinned: settings, budget, plan: question, workload: "everything" } as const;
   const apart = shrinkApart(space, { run, defect: defectShown(run, question) });
   // That repairs other defects while it works, but the result must have the report's own settings.

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../model/index.ts";
 import { InputError } from "../settings/input-error.ts";
 import type { Feature } from "../settings/workload.ts";
+import { mayReturnNothing } from "./forgotten-return.ts";
 import type { History } from "./history.ts";
 import type { Evidence } from "./property.ts";
 import { type State, viewState } from "./state-view.ts";
@@ -20,6 +21,23 @@ export interface OwnProperty {
   readonly avoid?: readonly Feature[];
 }
 
+const FORGOTTEN = Symbol("a forgotten return");
+
+/** A report stores the copy, so it must carry nothing else of the caller's. */
+export function copyOwn(own: OwnProperty): OwnProperty {
+  const nothing = mayReturnNothing(own.holds) ? undefined : FORGOTTEN;
+  const holds = (state: State): unknown => {
+    const answer = own.holds(state);
+    return answer === undefined ? nothing : answer;
+  };
+  return {
+    id: own.id,
+    statement: own.statement,
+    holds: holds as OwnProperty["holds"],
+    ...(own.avoid && { avoid: own.avoid }),
+  };
+}
+
 export function judgeOwn(property: OwnProperty, now: Snapshot, history: History): Evidence | undefined {
   const { id, statement } = property;
   const state = viewState(now, history);
@@ -31,6 +49,10 @@ export function judgeOwn(property: OwnProperty, now: Snapshot, history: History)
   }
   if (answer === true || answer === undefined) return undefined;
   if (answer === false) return { message: "It does not hold after this step.", statement };
+  if (answer === FORGOTTEN)
+    throw new InputError(
+      `the property ${id} returned nothing and asserts nothing, so it cannot fail: return true or false`,
+    );
   // A promise or a number would otherwise pass every run unjudged.
   throw new InputError(`the property ${id} must return true, false or nothing, and cannot be async`);
 }

@@ -28,9 +28,9 @@ import {
   parseOptions,
   SEARCH,
 } from "../options.ts";
+import { watchAnswers } from "../own-answers.ts";
 import { readSettings, SETTINGS_OPTIONS } from "../settings.ts";
 import { searchEmbedded } from "./on-embedded.ts";
-import { watchAnswers } from "./own-answers.ts";
 import { parseShard, recordCheckpoints, type Shard, shareOf } from "./shards.ts";
 
 const DEFAULT_TIME_MS = 10_000;
@@ -278,7 +278,7 @@ export async function fuzz(given: FuzzOptions): Promise<FuzzResult> {
   if (options.properties?.length === 0 && !options.own)
     throw new InputError("properties is empty and own is not given, so there is nothing to check");
   const { overrides, assumptions, warnings: ofSettings } = readSettings(options);
-  const { own, unanswered } = watchAnswers(options.own);
+  const { own, unanswered } = watchAnswers(options.own, options.onWarning);
   const result = await runFuzz(campaignOf({ ...options, own }, { ...assumptions, ...overrides }));
   const warnings = [...ofSettings, ...(result.status === "pass" ? unanswered() : [])];
   return warnings.length > 0 ? { ...result, warnings } : result;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { invoke, isrcheck, scratch } from "./isrcheck.ts";
+import { invoke, isrcheck, printed, scratch } from "./isrcheck.ts";
 
 /** All that must not depend on how the runs were divided. */
 function essence(run) {
@@ -50,6 +50,27 @@ test.each([
   );
   expect(merged).toEqual(essence(await invoke(campaign)));
   expect(merged.status).toBe(status);
+});
+
+test("merge prints a command by seed only when that command tells the same story", async () => {
+  const cwd = scratch();
+  const shard = (await invoke("fuzz --seed s --runs 50 --without min-isr-check --shard 0/1 --format json")).json();
+  const merged = async (changes) => {
+    writeFileSync(join(cwd, "0.json"), JSON.stringify({ ...shard, shard: { ...shard.shard, ...changes } }));
+    const { status, stdout } = await invoke("merge 0.json --html page.html", { cwd });
+    expect(status).toBe(1);
+    return { stdout, page: readFileSync(join(cwd, "page.html"), "utf8") };
+  };
+  const { stdout } = await merged({});
+  const again = await invoke(`${printed(stdout, "By seed")} --format json`);
+  const reportIn = (folder) => readFileSync(join(folder, printed(stdout, "Replay").split(" ")[1]), "utf8");
+  expect([again.status, reportIn(again.cwd)]).toEqual([1, reportIn(cwd)]);
+
+  // Neither can be executed again here, so even a story that a shard brings along is told without its seed.
+  shard.violation.details = JSON.parse(reportIn(cwd));
+  expect(shard.violation.details.found.command).toContain("--seed");
+  for (const changes of [{ version: "0.1.0" }, { options: { ...shard.shard.options, embedded: "4.4.0" } }])
+    for (const text of Object.values(await merged(changes))) expect(text).not.toMatch(/By seed|--run \d/);
 });
 
 test("merge refuses a shard that is missing, repeated, foreign or cut short", async () => {
