@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import { InputError } from "../settings/input-error.ts";
 import {
   type Configuration,
@@ -8,6 +7,7 @@ import {
   type Unread,
   type Warning,
 } from "./configuration.ts";
+import { parseGlob } from "./glob/glob.ts";
 import type { Client } from "./libraries.ts";
 import { NO_FACTOR } from "./read/configs-describe.ts";
 import { type Pair, readFlags } from "./read/flags.ts";
@@ -114,7 +114,7 @@ function select(
   live?: Reading,
 ): TopicConfiguration[] {
   if (pattern === "") throw new InputError("the topic pattern is empty");
-  const matches = picomatch(pattern, { dot: true });
+  const { matches } = parseGlob(pattern);
   const selected = entries.filter(({ client, topic }) => client !== null || (topic !== null && matches(topic)));
   if (selected.some(({ topic }) => topic !== null)) return selected;
   // The topic may be in what was not read.

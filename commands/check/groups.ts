@@ -60,11 +60,18 @@ function retryingOf({ settings }: TopicConfiguration, ignored: readonly Origin["
   } as Retrying;
 }
 
+/** Many topics share one long list of writers. */
+const retryingByWriters = new WeakMap<readonly TopicConfiguration[], Retrying[]>();
+
 /** Every producer counts: the one with the weakest acks may be the only one that never retries. */
 function distinctRetrying(topic: TopicConfiguration, writers: readonly TopicConfiguration[]): Retrying[] {
   // With no writer, whatever a file says is about another topic's producer.
-  const all = writers.length > 0 ? writers.map((one) => retryingOf(one)) : [retryingOf(topic, ["default", "file"])];
-  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
+  if (writers.length === 0) return [retryingOf(topic, ["default", "file"])];
+  const distinct = retryingByWriters.get(writers) ?? [
+    ...new Map(writers.map((one) => retryingOf(one)).map((one) => [JSON.stringify(one), one])).values(),
+  ];
+  retryingByWriters.set(writers, distinct);
+  return distinct;
 }
 
 function ownRetrying({ model }: TopicConfiguration): Retrying[] {

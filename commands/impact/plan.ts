@@ -1,7 +1,7 @@
 // `--plan`: executes each move from the partition's present state, and finds the placement that `check` is to judge.
 
-import picomatch from "picomatch";
 import type { TopicConfiguration, Warning } from "../../config/configuration.ts";
+import { parseGlob } from "../../config/glob/glob.ts";
 import { type Brokers, type Partition, settledReplicas } from "../../config/placement.ts";
 import { readReassignment } from "../../config/read/reassignment.ts";
 import { readText } from "../../config/read/text.ts";
@@ -29,8 +29,9 @@ export async function readPlan(file: string, pattern: string | undefined): Promi
       'not a reassignment plan: it needs "partitions", each with "replicas", and no comment or fence before its "{"',
       { file },
     );
+  const glob = pattern === undefined ? undefined : parseGlob(pattern);
   const entries = topics
-    .filter(({ name }) => pattern === undefined || picomatch.isMatch(name, pattern, { dot: true }))
+    .filter(({ name }) => !glob || glob.matches(name))
     .flatMap(({ name, partitions = [] }) =>
       partitions.map((target) => ({ topic: name, partition: target.id, target })),
     );

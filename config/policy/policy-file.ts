@@ -39,9 +39,11 @@ function toValue(document: Document, at: (offset: number) => Place): unknown {
     const cause = YAML_CAUSES[problem.code] ?? problem.code.toLowerCase().replaceAll("_", " ");
     throw new InputError(`not valid YAML: ${cause}`, at(problem.pos[0]));
   }
+  const anchors = new Set<string | undefined>();
   visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
     Alias: (_, alias) => {
-      if (!alias.resolve(document)) throw new InputError(YAML_CAUSES.BAD_ALIAS, at(alias.range?.[0] ?? 0));
+      if (!anchors.has(alias.source)) throw new InputError(YAML_CAUSES.BAD_ALIAS, at(alias.range?.[0] ?? 0));
     },
   });
   try {

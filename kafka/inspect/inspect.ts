@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import picomatch from "picomatch";
 import type { Declaration } from "../../config/declaration.ts";
+import { parseGlob } from "../../config/glob/glob.ts";
 import { type Connection, parseAddresses, withConnection } from "./connection.ts";
 import { declareCluster } from "./declare.ts";
 import { Gaps } from "./failures.ts";
@@ -31,7 +31,7 @@ export async function inspectWith(
   pause: () => Promise<void>,
 ): Promise<Inspection> {
   const gaps = new Gaps(file);
-  const matches = topic ? picomatch(topic, { dot: true }) : undefined;
+  const matches = topic ? parseGlob(topic).matches : undefined;
   const found = await survey(read, (name) => matches?.(name) ?? true, gaps);
   const declaration = declareCluster(file, found);
   const offsets = withOffsets ? await checkOffsets(read, found, gaps, pause) : undefined;
