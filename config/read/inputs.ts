@@ -77,6 +77,7 @@ export async function readInputs(
   const outcomes = new Map<string, { file: string; named: boolean; outcome: Outcome }>();
   const included = new Set<string>();
   const streamFolders: string[] = [];
+  const options: ReadOptions = { render, isExcluded: exclusions.has, named: paths };
   async function* sources(): AsyncGenerator<SourceFile> {
     yield* readFiles(paths, exclusions.has);
     for (const file of included) {
@@ -87,13 +88,11 @@ export async function readInputs(
   for await (const source of sources()) {
     const { file, named } = source;
     if (!named && (POLICY_FILE.test(basename(file)) || (policy && resolve(file) === resolve(policy.file)))) continue;
-    const outcome = await declare(source, { render, isExcluded: exclusions.has, named: paths }).catch(
-      (error: unknown) => {
-        if (error instanceof InputError) return error;
-        if (named) throw error;
-        return new InputError("isrcheck failed on this file; checking it alone shows the fault, to be reported");
-      },
-    );
+    const outcome = await declare(source, options).catch((error: unknown) => {
+      if (error instanceof InputError) return error;
+      if (named) throw error;
+      return new InputError("isrcheck failed on this file; checking it alone shows the fault, to be reported");
+    });
     outcomes.set(resolve(file), { file, named, outcome });
     const streamFolder = "text" in source.content && cloudStreamFolder({ file, text: source.content.text });
     if (streamFolder) streamFolders.push(streamFolder);

@@ -25,16 +25,40 @@ export function isReadType(type: string): boolean {
   return /^((confluent_|aiven_)?kafka_topic|aws_msk_(cluster|configuration|topic)|aiven_kafka)$/.test(type);
 }
 
-/** Declares the `own` resources of an input, and the clusters in its scope that they belong to. */
-export function declareResources(scope: Scope, own: readonly Resource[] = scope.resources): Declaration {
-  const { resources: all, advice } = scope;
+/** What a scope's resources say of each other. */
+interface Surroundings {
+  readonly clusters: readonly Resource[];
+  readonly configurations: readonly Resource[];
+  /** All Mongey topics share one provider. */
+  readonly sole: boolean;
+}
+
+/** Declares some of a scope's resources, such as those of one file, and the clusters that they belong to. */
+export function declarerOf(scope: Scope): (own: readonly Resource[]) => Declaration {
+  const { resources } = scope;
+  const providers = resources.filter(({ type }) => type === "kafka_topic").map(({ provider }) => provider?.name);
+  const surroundings = {
+    clusters: findClusters(resources),
+    configurations: resources.filter(({ type }) => type === "aws_msk_configuration"),
+    sole: new Set(providers).size === 1,
+  };
+  return (own) => declareOwn(scope, surroundings, own);
+}
+
+export function declareResources(scope: Scope): Declaration {
+  return declarerOf(scope)(scope.resources);
+}
+
+function declareOwn(
+  scope: Scope,
+  { clusters, configurations, sole }: Surroundings,
+  own: readonly Resource[],
+): Declaration {
+  const { advice } = scope;
   const topics: TopicDeclaration[] = [];
   const warnings: Warning[] = [];
   const unread: Unread[] = [];
   const layers = new Map<string, BrokerLayer[]>();
-  const clusters = findClusters(all);
-  const sole =
-    new Set(all.filter(({ type }) => type === "kafka_topic").map(({ provider }) => provider?.name)).size === 1;
 
   function attempt({ type, address, place, body }: Resource, read: () => void): void {
     try {
@@ -62,7 +86,9 @@ export function declareResources(scope: Scope, own: readonly Resource[] = scope.
       );
     keep(platform ? [platform] : []);
     if ("label" in home) return cluster;
-    attempt(home, () => keep(home.type === "aiven_kafka" ? aivenLayers(home) : mskLayers(home, all, warnings, advice)));
+    attempt(home, () =>
+      keep(home.type === "aiven_kafka" ? aivenLayers(home) : mskLayers(home, configurations, warnings, advice)),
+    );
     return cluster;
   }
 
@@ -85,7 +111,7 @@ export function declareResources(scope: Scope, own: readonly Resource[] = scope.
       const factor = readFactor(resource, "replication_factor");
       const values = { ...readTopicConfig(resource, config, warnings), ...factor };
       add("name", mskHome(resource, clusters), { values });
-    } else for (const one of clusters) if (configurationOf(one, all) === resource) settle(one);
+    } else for (const one of clusters) if (configurationOf(one, configurations) === resource) settle(one);
   }
 
   for (const resource of own) {

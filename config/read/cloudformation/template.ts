@@ -3,6 +3,7 @@ import type { Input, ReadOptions } from "../../declaration.ts";
 import { filesNear } from "../cloud/nearby.ts";
 import { at, attributesOf, type Value } from "../cloud/value.ts";
 import { parseValidJson } from "../json.ts";
+import { oncePerReading } from "../once.ts";
 import { readNeighbour } from "../text.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import type { Tree } from "../yaml/tree.ts";
@@ -33,22 +34,26 @@ function fromYaml(tree: Tree): Value {
   return { kind: "text", place, text, lines };
 }
 
+/** The files near a folder that may set parameters, each with the words in it. */
+const parameterFiles = oncePerReading(async (folder, { isExcluded }) => {
+  const found: { file: string; words: Set<string> }[] = [];
+  for (const file of await filesNear(folder, () => false)) {
+    if (!MAY_SET_PARAMETERS.test(file) || isExcluded?.(file)) continue;
+    const text = (await readNeighbour(".", file).catch(() => undefined))?.text ?? "";
+    const isBare = /^[ \t{]*"?Parameters"?\s*:/m.test(text) || NAMED_FOR_PARAMETERS.test(relative(folder, file));
+    if (SETS_PARAMETERS.test(text) || (isBare && !/\bResources"?\s*:/m.test(text)))
+      found.push({ file, words: new Set(text.match(/\w+/g)) });
+  }
+  return found;
+});
+
 /** A parameter's default is not certain if a file near the template may give it a value. Maps such a name to the file. */
-export async function overriddenParameters(template: Value, { isExcluded }: ReadOptions): Promise<Map<string, string>> {
+export async function overriddenParameters(template: Value, options: ReadOptions): Promise<Map<string, string>> {
   const { file: own } = template.place;
   const names = [...attributesOf(at(template, "Parameters")).keys()];
   const found = new Map<string, string>();
   if (names.length === 0 || own === "<stdin>") return found;
-  const near = await filesNear(dirname(own), () => false);
-  const others = near.filter(
-    (file) => MAY_SET_PARAMETERS.test(file) && resolve(file) !== resolve(own) && !isExcluded?.(file),
-  );
-  for (const file of others) {
-    const text = (await readNeighbour(".", file).catch(() => undefined))?.text ?? "";
-    const isBare = /^[ \t{]*"?Parameters"?\s*:/m.test(text) || NAMED_FOR_PARAMETERS.test(relative(dirname(own), file));
-    if (!SETS_PARAMETERS.test(text) && !(isBare && !/\bResources"?\s*:/m.test(text))) continue;
-    const words = new Set(text.match(/\w+/g));
-    for (const name of names) if (words.has(name)) found.set(name, file);
-  }
+  for (const { file, words } of await parameterFiles(dirname(own), options))
+    for (const name of names) if (words.has(name) && resolve(file) !== resolve(own)) found.set(name, file);
   return found;
 }

@@ -1,9 +1,9 @@
 import { stat } from "node:fs/promises";
-import { basename, dirname, resolve } from "node:path";
-import type { Input } from "../../declaration.ts";
+import { basename, dirname, normalize, resolve } from "node:path";
 import { filesNear } from "../cloud/nearby.ts";
 import type { Value } from "../cloud/value.ts";
 import { parseValidJson } from "../json.ts";
+import { oncePerReading } from "../once.ts";
 import { readText } from "../text.ts";
 import { type Block, parseHcl } from "./syntax.ts";
 
@@ -22,45 +22,30 @@ export interface Folder {
 
 export const VARIABLE_FILE = /\.tfvars(\.json)?$/;
 const AUTOMATIC = [/^terraform\.tfvars$/, /^terraform\.tfvars\.json$/, /\.auto\.tfvars(\.json)?$/];
-const MAX_KEPT = 1000;
-
-/** Every file of a folder asks for all the others. */
-const cache = new Map<string, { stamp: string; document: Document }>();
 
 export async function readDocuments(files: readonly string[]): Promise<Document[]> {
-  if (cache.size > MAX_KEPT + files.length) cache.clear();
   const documents: Document[] = [];
   for (const file of files) {
-    const stats = await stat(file).catch(() => undefined);
-    if (!stats?.isFile()) continue;
-    const stamp = `${stats.ino}:${stats.size}:${stats.ctimeMs}`;
+    if (!(await stat(file).catch(() => undefined))?.isFile()) continue;
     const parse = file.endsWith(".json") ? parseValidJson : parseHcl;
-    const kept = cache.get(file);
-    const document = kept?.stamp === stamp ? kept.document : await parse({ file, text: await readText(file) });
-    cache.set(file, { stamp, document });
-    documents.push(document);
+    documents.push(await parse({ file, text: await readText(file) }));
   }
   return documents;
 }
 
-/** The module at a path, without the file `except`. */
-export async function readFolder(path: string, except?: string): Promise<Folder> {
+/** The module whose .tf files have paths that begin with `prefix`, which is empty or ends in a separator. */
+export const readFolder = oncePerReading(async (prefix): Promise<Folder> => {
+  const path = normalize(prefix);
   const near = await filesNear(path, (name) => name.endsWith(".tf"));
-  const own = near.filter((file) => resolve(dirname(file)) === resolve(path) && basename(file) !== except);
+  const own = near.filter((file) => resolve(dirname(file)) === resolve(path));
   const automatic = AUTOMATIC.flatMap((pattern) => own.filter((file) => pattern.test(basename(file))));
-  const documents = await readDocuments(own.filter((file) => file.endsWith(".tf")));
+  const documents = await readDocuments(
+    own.filter((file) => file.endsWith(".tf")).map((file) => prefix + basename(file)),
+  );
   return {
     documents: documents.filter((document) => "blocks" in document),
     variables: await readDocuments(automatic),
     unused: near.filter((file) => VARIABLE_FILE.test(file) && !automatic.includes(file)),
     foreign: own.filter((file) => /\.(tf\.json|tofu(\.json)?)$/.test(file)),
   };
-}
-
-/** An input with its sibling files. One that is not a .tf file, such as standard input, has none. */
-export async function readFolderOf(input: Input): Promise<Folder> {
-  const own = await parseHcl(input);
-  if (!input.file.endsWith(".tf")) return { documents: [own], variables: [], unused: [], foreign: [] };
-  const folder = await readFolder(dirname(input.file), basename(input.file));
-  return { ...folder, documents: [...folder.documents, own] };
-}
+});

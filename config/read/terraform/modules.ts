@@ -1,6 +1,6 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../../settings/input-error.ts";
-import type { Declaration } from "../../declaration.ts";
+import type { Declaration, ReadOptions } from "../../declaration.ts";
 import { KAFKA_WORD, maySetSettings, mentionsSettings } from "../cloud/mentions.ts";
 import { readFolder } from "./folder.ts";
 import type { Block } from "./syntax.ts";
@@ -17,9 +17,9 @@ export function isDeciding(block: Block): boolean {
 }
 
 /** Modules are not expanded, so one that may hold deciding resources is unread. */
-export async function declareModule(call: Block): Promise<Declaration> {
+export async function declareModule(call: Block, options: ReadOptions): Promise<Declaration> {
   const subject = `module.${call.labels[0]}`;
-  const files = await decidingFiles(call, new Set());
+  const files = await decidingFiles(call, new Set(), options);
   if (!files) {
     const message = `${subject} is not expanded; if it holds Kafka resources, ${PLAN_IT}`;
     return { warnings: isLocal(call) || OTHER_AWS_MODULE.test(sourceOf(call)) ? [] : [{ message, ...call.place }] };
@@ -31,13 +31,13 @@ export async function declareModule(call: Block): Promise<Declaration> {
 }
 
 /** The files of a module that may hold deciding resources: none if it is out of sight. Undefined if it holds none. */
-async function decidingFiles(call: Block, seen: Set<string>): Promise<string[] | undefined> {
+async function decidingFiles(call: Block, seen: Set<string>, options: ReadOptions): Promise<string[] | undefined> {
   const path = join(dirname(call.place.file), sourceOf(call));
   const guess = soundsLikeKafka(call) ? [] : undefined;
   if (!isLocal(call)) return guess;
   if (seen.has(resolve(path))) return undefined;
   seen.add(resolve(path));
-  const folder = await readFolder(path).catch((error: unknown) => {
+  const folder = await readFolder(join(path, sep).replace(/^\.[/\\]$/, ""), options).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
   });
   if (!folder?.documents.length || folder.foreign.length > 0) return guess;
@@ -45,7 +45,7 @@ async function decidingFiles(call: Block, seen: Set<string>): Promise<string[] |
   let deciding = blocks.some(isDeciding);
   const files = folder.documents.map(({ place }) => place.file);
   for (const inner of blocks.filter(({ type }) => type === "module")) {
-    const found = await decidingFiles(inner, seen);
+    const found = await decidingFiles(inner, seen, options);
     deciding ||= found !== undefined;
     files.push(...(found ?? []));
   }
