@@ -24,6 +24,7 @@ import type { Settings } from "../settings/settings.ts";
 import { type StartingState, startingState } from "../settings/starting-state.ts";
 import { commitUpToHighWatermark, doubtStableOffsets, isCommitted, matchLog } from "./committed.ts";
 import { type ExemptionId, exempt } from "./exemptions.ts";
+import type { LossWatch } from "./loss-watch.ts";
 import { clonePromise, initialPromise, type Promised, updatePromise } from "./promise.ts";
 import { isSameRecord, isSameSend, isSentAfter, replicaOf, type TraceStep } from "./trace.ts";
 
@@ -55,6 +56,8 @@ export interface History {
   committedAcks: number;
   /** Some acks=all write was acknowledged without being committed. */
   ackedUncommitted: boolean;
+  /** Begun once there are too many acknowledgements to scan. A clone begins its own. */
+  lossWatch: LossWatch | undefined;
   /** By offset: who appended what there, and who was asked to delete what. */
   readonly appends: (Sighting | undefined)[];
   readonly deletions: (Sighting | undefined)[];
@@ -90,7 +93,7 @@ export interface History {
   /** The idempotent producer's newest send. */
   newestSend: Send | undefined;
   /** The names of the records sent in batches, in order, less those that failed. */
-  sendOrder: readonly string[];
+  sendOrder: string[];
   /** Up to this producer epoch, a permitted loss or a deletion may have left a leader with wrong sequences; and which. */
   excusedEpoch: { readonly epoch: number; readonly why: ExemptionId } | undefined;
   /** By offset: what consumers got first. */
@@ -136,6 +139,7 @@ function emptyHistory(settings: Settings, { metadata, brokers }: Snapshot): Hist
     acknowledged: [],
     committedAcks: 0,
     ackedUncommitted: false,
+    lossWatch: undefined,
     appends: [],
     deletions: [],
     deletedBelow: 0,
@@ -174,6 +178,7 @@ export function cloneHistory(history: History): History {
     acknowledged: history.acknowledged.slice(),
     committedAcks: history.committedAcks,
     ackedUncommitted: history.ackedUncommitted,
+    lossWatch: undefined,
     appends: history.appends.slice(),
     deletions: history.deletions.slice(),
     deletedBelow: history.deletedBelow,
@@ -193,7 +198,7 @@ export function cloneHistory(history: History): History {
     highestMinIsr: history.highestMinIsr,
     leaders: history.leaders.slice(),
     newestSend: history.newestSend,
-    sendOrder: history.sendOrder,
+    sendOrder: history.sendOrder.slice(),
     excusedEpoch: history.excusedEpoch,
     read: history.read.slice(),
     listed: history.listed,
@@ -285,7 +290,7 @@ function observeEffect(history: History, now: Snapshot, effect: Effect): void {
       break;
     case "batch": {
       const names = effect.sends.map(({ name }) => name);
-      if (effect.state === "new") history.sendOrder = [...history.sendOrder, ...names];
+      if (effect.state === "new") history.sendOrder.push(...names);
       if (effect.state === "failed") history.sendOrder = history.sendOrder.filter((name) => !names.includes(name));
       break;
     }
@@ -312,6 +317,7 @@ export function observe(history: History, step: TraceStep): void {
   const { event, effects, after } = step;
   const before = history.brokers;
   history.brokers = after.brokers;
+  history.lossWatch?.follow(after);
   history.grown = NOBODY;
   history.clientInvolved = false;
   history.previousMetadata = history.metadata;

@@ -2,6 +2,7 @@
 
 import { type BrokerId, NOBODY, type Snapshot } from "../model/index.ts";
 import { type Acknowledgement, brokersIn, type History } from "./history.ts";
+import { LossWatch } from "./loss-watch.ts";
 import { idOf } from "./naming.ts";
 import type { Evidence } from "./property.ts";
 import { actingLeader, holds } from "./trace.ts";
@@ -43,8 +44,34 @@ export function describeLoss(now: Snapshot, history: History, { send, stored }: 
   };
 }
 
+/** A search's runs are shorter than this, and a scan of so few costs less than the watch. */
+const MOST_SCANNED = 64;
+
+/** The first answer that `judge` gives for a lost record, among the acknowledgements from `from` on. */
+export function findLoss<T>(
+  now: Snapshot,
+  history: History,
+  from: number,
+  judge: (evidence: Evidence, index: number) => T | undefined,
+): T | undefined {
+  const { acknowledged } = history;
+  let suspects: number[] | undefined;
+  if (acknowledged.length - from > MOST_SCANNED) {
+    history.lossWatch ??= new LossWatch(now);
+    suspects = history.lossWatch.suspects(now, history).filter((index) => index >= from);
+  }
+  for (let at = 0; at < (suspects?.length ?? acknowledged.length - from); at++) {
+    const index = suspects ? suspects[at] : from + at;
+    const evidence = describeLoss(now, history, acknowledged[index]);
+    const answer = evidence && judge(evidence, index);
+    if (answer) return answer;
+  }
+  return undefined;
+}
+
 /** The names of the acknowledged records that are lost now. */
 export function lostRecords(now: Snapshot, history: History): string[] {
-  const lost = history.acknowledged.filter((ack) => describeLoss(now, history, ack));
-  return [...new Set(lost.map((ack) => ack.send.name))];
+  const lost = new Set<string>();
+  findLoss(now, history, 0, (_, index) => void lost.add(history.acknowledged[index].send.name));
+  return [...lost];
 }

@@ -80,8 +80,8 @@ export class ModelTarget implements Target {
     explainViolations(this.progress, this.nodes !== undefined);
   }
 
-  async observe(): Promise<Observation> {
-    return this.simulation.observe();
+  async observe(keys?: readonly string[]): Promise<Observation> {
+    return this.simulation.observe(keys);
   }
 
   brokenPromise(): BrokenPromise | undefined {

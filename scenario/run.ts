@@ -3,7 +3,7 @@ import { type DefectId, isFailing, KNOWN_DEFECTS } from "../settings/known-defec
 import { hasStartingState } from "../settings/starting-state.ts";
 import { formatCommand, formatDescription } from "./format.ts";
 import { heed } from "./heed.ts";
-import { inUserIds } from "./observe.ts";
+import { inTargetIds, inUserIds } from "./observe.ts";
 import { isOperation, type Observation, type Scenario } from "./scenario.ts";
 import { type BrokenPromise, type MetDefect, NO_STARTING_STATE, type Target } from "./target.ts";
 
@@ -55,8 +55,13 @@ export async function beginOn(target: Target, scenario: Scenario): Promise<void>
 }
 
 /** What the target shows, in the scenario's broker ids. A key with no value counts as left out. */
-export async function observeOn(target: Target, { settings }: Scenario): Promise<Observation> {
-  const shown = Object.entries((await target.observe()) ?? {}).filter(([, value]) => value !== undefined);
+export async function observeOn(
+  target: Target,
+  { settings }: Scenario,
+  keys?: readonly string[],
+): Promise<Observation> {
+  const asked = keys?.map((key) => inTargetIds(key, settings));
+  const shown = Object.entries((await target.observe(asked)) ?? {}).filter(([, value]) => value !== undefined);
   return inUserIds(Object.fromEntries(shown), settings);
 }
 
@@ -95,8 +100,8 @@ export async function runScenario(
   let failure: ScenarioFailure | null = null;
   const { settings } = scenario;
   const seenLost = new Set<string>();
-  const look = async (): Promise<Observation> => {
-    const seen = await observeOn(target, scenario);
+  const look = async (keys?: readonly string[]): Promise<Observation> => {
+    const seen = await observeOn(target, scenario, keys);
     if (seen.lost && seen.lost !== "none") for (const record of seen.lost.split(",")) seenLost.add(record);
     return seen;
   };
@@ -110,7 +115,7 @@ export async function runScenario(
     } else if (command.type === "describe") {
       descriptions.push({ line, text: formatDescription(await look()) });
     } else {
-      const seen = await look();
+      const seen = await look(Object.keys(command.expected));
       observed ||= Object.keys(seen).length > 0;
       for (const key of Object.keys(command.expected)) {
         if (key in seen) compared++;

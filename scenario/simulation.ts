@@ -67,8 +67,8 @@ export class Simulation {
     return copy;
   }
 
-  observe(): Observation {
-    return observeModel(this.execution, this.results);
+  observe(keys?: readonly string[]): Observation {
+    return observeModel(this.execution, this.results, keys);
   }
 
   get writes(): number {

@@ -17,7 +17,8 @@ export interface Target {
   readonly beginsFromState?: boolean;
   /** Returns once nothing more will change unless time passes. */
   execute(operation: Operation): Promise<void>;
-  observe(): Promise<Observation>;
+  /** With `keys`, only those and `lost` are looked at, so a target may spare itself the others. */
+  observe(keys?: readonly string[]): Promise<Observation>;
   /** For a target that can check properties: the first one broken since `begin`, known defects aside. */
   brokenPromise?(): BrokenPromise | undefined;
   /** The known defects of Kafka that have broken a promise since `begin`, in that order. */

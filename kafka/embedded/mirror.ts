@@ -47,6 +47,7 @@ function copyLeadership(broker: Broker, view: ReplicaView["leadership"], isNewEp
           return { leo, logStart, brokerEpoch, lastFetchLeaderLeo: UNKNOWN, recentlyCaughtUp };
         }),
         purgatory: old?.purgatory ?? [],
+        waitsInOrder: false,
       }
     : undefined;
 }

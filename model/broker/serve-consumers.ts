@@ -4,7 +4,7 @@ import type { Isolation } from "../events.ts";
 import type { Leader } from "../leader/leadership.ts";
 import { lastStableOffset, resolveHighWatermark } from "../log/log.ts";
 import { NEVER_FETCHED, NO_TXN, type RecordAtOffset } from "../log/records.ts";
-import { isAborted } from "../log/transaction-index.ts";
+import { abortedGoingBack } from "../log/transaction-index.ts";
 import type { Outbox } from "../messages.ts";
 import type { Broker } from "./broker.ts";
 
@@ -17,13 +17,15 @@ export function readable({ log, rules }: Broker, isolation: Isolation, from: num
   const committedOnly = isolation === "read_committed";
   const end = committedOnly ? lastStableOffset(log, rules) : log.hw;
   const seen: RecordAtOffset[] = [];
-  for (let offset = Math.max(log.logStart, from === "tail" ? end - TAIL_OFFSETS : from); offset < end; offset++) {
+  const start = Math.max(log.logStart, from === "tail" ? end - TAIL_OFFSETS : from);
+  const isAborted = abortedGoingBack(log.transactions);
+  for (let offset = end - 1; offset >= start; offset--) {
     const record = log.records[offset];
     if (record.send.marker || record === NEVER_FETCHED) continue;
-    if (committedOnly && record.send.txn !== NO_TXN && isAborted(log.transactions, offset)) continue;
+    if (committedOnly && record.send.txn !== NO_TXN && isAborted(offset)) continue;
     seen.push({ record, offset });
   }
-  return seen;
+  return seen.reverse();
 }
 
 /**

@@ -47,6 +47,8 @@ export interface Leadership {
   readonly replicas: ReplicaState[];
   /** The acks=all writes that wait for the high watermark, oldest first. */
   readonly purgatory: WaitingWrite[];
+  /** None of them waits for a lower offset than the one before it, as a retry can. */
+  waitsInOrder: boolean;
 }
 
 export interface Leader extends Broker {
@@ -68,9 +70,17 @@ function cloneReplica({
 }
 
 export function cloneLeadership(leadership: Leadership): Leadership {
-  const { epochStartOffset, isr, pending, confirmedMinIsr } = leadership;
+  const { epochStartOffset, isr, pending, confirmedMinIsr, waitsInOrder } = leadership;
   const replicas = denseMap(leadership.replicas, cloneReplica);
-  return { epochStartOffset, isr, pending, confirmedMinIsr, replicas, purgatory: leadership.purgatory.slice() };
+  return {
+    epochStartOffset,
+    isr,
+    pending,
+    confirmedMinIsr,
+    replicas,
+    purgatory: leadership.purgatory.slice(),
+    waitsInOrder,
+  };
 }
 
 function unknownReplica(): ReplicaState {
@@ -92,6 +102,7 @@ function newLeadership({ metadata }: Broker): Leadership {
     confirmedMinIsr: 0,
     replicas,
     purgatory: [],
+    waitsInOrder: true,
   };
 }
 

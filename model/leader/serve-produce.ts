@@ -94,6 +94,8 @@ export function handleProduce(
   if (typeof outcome === "string") {
     answer(broker, send, outcome, undefined, outbox, request);
   } else if (send.acks === "all") {
+    const before = broker.leadership.purgatory.at(-1);
+    broker.leadership.waitsInOrder = !before || (broker.leadership.waitsInOrder && before.offset <= outcome.offset);
     broker.leadership.purgatory.push(request ? { record: outcome.record, offset: outcome.offset, request } : outcome);
     outbox.effects.push({ kind: "waiting", broker: broker.id, send });
   } else {
@@ -102,8 +104,9 @@ export function handleProduce(
 }
 
 /** The place in purgatory of the oldest write that the HW has passed, or -1. */
-export function findReplicatedWrite({ leadership: { purgatory }, log }: Leader): number {
-  for (let index = 0; index < purgatory.length; index++) if (log.hw > purgatory[index].offset) return index;
+export function findReplicatedWrite({ leadership: { purgatory, waitsInOrder }, log }: Leader): number {
+  const candidates = waitsInOrder ? Math.min(purgatory.length, 1) : purgatory.length;
+  for (let index = 0; index < candidates; index++) if (log.hw > purgatory[index].offset) return index;
   return -1;
 }
 

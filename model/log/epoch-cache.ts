@@ -33,7 +33,8 @@ export function truncateEpochsFrom(cache: EpochCache, offset: number): void {
 }
 
 export function truncateEpochsBefore(cache: EpochCache, logStart: number): void {
-  const last = cache.findLastIndex((entry) => entry.startOffset <= logStart);
+  let last = -1;
+  while (last + 1 < cache.length && cache[last + 1].startOffset <= logStart) last++;
   if (last >= 0) cache.splice(0, last + 1, { epoch: cache[last].epoch, startOffset: logStart });
 }
 

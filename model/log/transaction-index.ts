@@ -54,7 +54,13 @@ export function firstUnstableOffset(index: TransactionIndex, end: number): numbe
   return offset;
 }
 
-export function isAborted(index: TransactionIndex, offset: number): boolean {
-  const range = index.findLast((candidate) => candidate.firstOffset <= offset);
-  return range?.aborted === true && offset <= range.lastOffset;
+/** Tells whether the record at an offset was aborted. It must be asked about falling offsets. */
+export function abortedGoingBack(index: TransactionIndex): (offset: number) => boolean {
+  let at = index.length - 1;
+  const hasBegun = (candidate: TxnRange, offset: number): boolean => candidate.firstOffset <= offset;
+  return (offset) => {
+    while (at >= 0 && !hasBegun(index[at], offset)) at--;
+    const range = at < 0 ? undefined : index[at];
+    return range?.aborted === true && offset <= range.lastOffset;
+  };
 }

@@ -40,13 +40,18 @@ function findDuplicate(
   const { send } = stored.record;
   if (send.sequence === NO_SEQUENCE) return undefined;
   const { records, logStart } = replicaOf(now, broker);
-  const own = records.slice(0, stored.offset);
-  if (own[0]?.epoch === NEVER_FETCHED.epoch && !own.some(isSequenced))
+  const earlier = (at: number): LogRecord =>
+    (records[at].epoch === NEVER_FETCHED.epoch && history.committed[at]) || records[at];
+  const findLast = (test: (at: number) => boolean): number => {
+    let at = Math.min(stored.offset, records.length) - 1;
+    while (at >= 0 && !test(at)) at--;
+    return at;
+  };
+  if (stored.offset > 0 && records[0]?.epoch === NEVER_FETCHED.epoch && findLast((at) => isSequenced(records[at])) < 0)
     excuseEpoch(history, send.producerEpoch, "old-copy-taken");
-  const earlier = own.map((record, at) => (record.epoch === NEVER_FETCHED.epoch && history.committed[at]) || record);
-  const copy = earlier.findLastIndex((record) => isSameSend(record.send, send));
-  const offset = copy >= 0 && (send.batch || copy < logStart) ? copy : earlier.findLastIndex(isSequenced);
-  const before = earlier[offset]?.send;
+  const copy = send.batch || logStart > 0 ? findLast((at) => isSameSend(earlier(at).send, send)) : -1;
+  const offset = copy >= 0 && (send.batch || copy < logStart) ? copy : findLast((at) => isSequenced(earlier(at)));
+  const before = offset < 0 ? undefined : earlier(offset).send;
   // Reports of the first model were not judged on deleted records.
   if (!before || !comesTooLate(history, send, before) || (offset < logStart && history.settings.model === 1))
     return undefined;

@@ -4,7 +4,7 @@ import { type Effect, has, isServing, NO_TXN, NOBODY, type Snapshot, size } from
 import { isCommitted } from "../committed.ts";
 import { type ExemptionId, exempt, LOSS_PERMITTED } from "../exemptions.ts";
 import { brokersIn, type History } from "../history.ts";
-import { describeLoss } from "../loss.ts";
+import { findLoss } from "../loss.ts";
 import { idOf, idsOf } from "../naming.ts";
 import { requiredCopies } from "../promise.ts";
 import type { Evidence, Property } from "../property.ts";
@@ -31,23 +31,15 @@ function findExcuse(history: History, index: number): ExemptionId | undefined {
 
 export function findPromisedLoss(now: Snapshot, history: History): Evidence | undefined {
   if (!history.ackedUncommitted && committedAreSafe(now, history)) return undefined;
-  for (const [index, ack] of history.acknowledged.entries()) {
-    const evidence = describeLoss(now, history, ack);
-    const excuse = evidence && findExcuse(history, index);
-    if (excuse) exempt(history, excuse);
-    else if (evidence) return evidence;
-  }
-  return undefined;
+  return findLoss(now, history, 0, (evidence, index) => {
+    const excuse = findExcuse(history, index);
+    return excuse ? exempt(history, excuse) : evidence;
+  });
 }
 
 /** Any loss at all, whether Kafka promises against it or not. */
 export function findAnyLoss(now: Snapshot, history: History): Evidence | undefined {
-  const { acknowledged } = history;
-  for (let at = committedAreSafe(now, history) ? history.committedAcks : 0; at < acknowledged.length; at++) {
-    const evidence = describeLoss(now, history, acknowledged[at]);
-    if (evidence) return evidence;
-  }
-  return undefined;
+  return findLoss(now, history, committedAreSafe(now, history) ? history.committedAcks : 0, (evidence) => evidence);
 }
 
 export const ackedWritesSurvive: Property<"acked-writes-survive"> = {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { ModelTarget } from "../../scenario/model-target.ts";
 import { parseScenario } from "../../scenario/parse.ts";
 import { runScenario } from "../../scenario/run.ts";
@@ -82,4 +82,14 @@ test.each([
   const lines = [`config kafka=3.9 mode=${mode} rf=3`, "lag 3", "produce a", "delay 1 metadata"];
   const there = ["reassign 2,1,3", "elect preferred", "reassign 1,2,3", "elect preferred", "deliver 1 metadata"];
   expect(await run([...lines, ...there, `expect leader=1 result.a=${result}`])).toMatchObject({ failure: null });
+});
+
+test("an expect asks only for its keys, in the target's ids, and what grows with the log is left out", async () => {
+  const target = new ModelTarget();
+  const observe = vi.spyOn(target, "observe");
+  const lines = ["config replicas=7,5,0", "produce a", "produce b", "expect log.5=a,b result.b=ok"];
+  expect(await run(lines, target)).toMatchObject({ status: "pass", compared: 2 });
+  expect(observe.mock.calls).toEqual([[["log.2", "result.b"]]]);
+  const shown = Object.keys(await observe.mock.results[0].value);
+  expect(shown.filter((key) => /^(log|result|visible|committed)/.test(key))).toEqual(["log.2", "result.b"]);
 });

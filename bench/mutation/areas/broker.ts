@@ -91,7 +91,7 @@ export const BROKER_MUTANTS: readonly Mutant[] = [
       "committedOnly ? lastStableOffset(log, rules) : log.hw",
       "log.hw",
     ],
-    ["read-stops-short", "the last committed record is withheld", "offset < end;", "offset < end - 1;"],
+    ["read-stops-short", "the last committed record is withheld", "offset = end - 1;", "offset = end - 2;"],
     ["read-below-log-start", "consumers read deleted records", "Math.max(log.logStart, from", "Math.max(0, from"],
     ["list-offsets-gives-leo", "ListOffsets answers with the LEO", "offset: log.hw }", "offset: log.records.length }"],
     [

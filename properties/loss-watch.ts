@@ -1,0 +1,67 @@
+// Keeps the question "what is lost?" cheap in a long run. A record that the leader holds is not lost, and it holds it
+// until its log is cut, so only new acknowledgements and those at offsets that were cut need another look.
+
+import { NOBODY, type ReplicaSnapshot, type Snapshot } from "../model/index.ts";
+import { brokersIn, type History } from "./history.ts";
+import { actingLeader, holds, isSameRecord } from "./trace.ts";
+
+/** Acknowledgements go by their index in the history. */
+class LogWatch {
+  private last: ReplicaSnapshot | undefined;
+  private lastRecord: ReplicaSnapshot["records"][number] | undefined;
+  /** How many acknowledgements have been looked for in this log. */
+  private taken = 0;
+  /** Those of them that it may lack. The others are deleted, or else in `heldAt`, by offset. */
+  private readonly doubted = new Set<number>();
+  private readonly heldAt: (number[] | undefined)[] = [];
+
+  follow(now: ReplicaSnapshot): void {
+    const { last, heldAt } = this;
+    const rewritten =
+      last && last.leo > 0 && now.leo >= last.leo && !isSameRecord(now.records[last.leo - 1], this.lastRecord);
+    this.doubt(rewritten ? 0 : now.leo, heldAt.length);
+    this.doubt(last?.logStart ?? 0, now.logStart);
+    heldAt.length = Math.min(heldAt.length, now.leo);
+    this.last = now;
+    this.lastRecord = now.records[now.leo - 1];
+  }
+
+  private doubt(from: number, to: number): void {
+    for (let offset = from; offset < Math.min(to, this.heldAt.length); offset++) {
+      for (const index of this.heldAt[offset] ?? []) this.doubted.add(index);
+      this.heldAt[offset] = undefined;
+    }
+  }
+
+  lacking(now: ReplicaSnapshot, { acknowledged, deletions }: History): number[] {
+    const { doubted, heldAt } = this;
+    this.follow(now);
+    while (this.taken < acknowledged.length) doubted.add(this.taken++);
+    for (const index of doubted) {
+      const { stored } = acknowledged[index];
+      if (stored && holds(now, stored)) heldAt[stored.offset] = [...(heldAt[stored.offset] ?? []), index];
+      else if (!stored || brokersIn(deletions, stored) === NOBODY) continue;
+      doubted.delete(index);
+    }
+    return [...doubted].sort((a, b) => a - b);
+  }
+}
+
+export class LossWatch {
+  private readonly logs: LogWatch[];
+
+  constructor({ brokers }: Snapshot) {
+    this.logs = brokers.map(() => new LogWatch());
+  }
+
+  /** Must be shown every step from now on. */
+  follow({ brokers }: Snapshot): void {
+    for (const broker of brokers) this.logs[broker.id - 1].follow(broker);
+  }
+
+  /** Every acknowledgement that is lost is among these, which are in order. With no leader, any holder rules one out. */
+  suspects(now: Snapshot, history: History): number[] {
+    const witness = actingLeader(now) ?? now.brokers.reduce((a, b) => (b.leo > a.leo ? b : a));
+    return this.logs[witness.id - 1].lacking(witness, history);
+  }
+}

@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { enabledEvents } from "../../model/index.ts";
+import { Execution } from "../../properties/execution.ts";
+import { describeLoss, lostRecords } from "../../properties/loss.ts";
+import { LossWatch } from "../../properties/loss-watch.ts";
+import { pick, seededRandom } from "../../search/random.ts";
+import { completeSettings } from "../../settings/settings.ts";
+
+const start = (settings) =>
+  Execution.start(completeSettings({ replicationFactor: 3, ...settings }), { properties: [], anyLoss: false });
+
+test("the watch suspects every record that a scan finds lost, however seldom it is asked", () => {
+  const random = seededRandom("loss-watch");
+  const common = /^(fetch|metadata|produce|alter-partition|start|register|load|fence|unfence|heal|exit)/;
+  let [lost, cleared] = [0, 0];
+  for (let run = 0; run < 12; run++) {
+    const execution = start({
+      acks: pick(random, ["0", "1", "all"]),
+      kafka: pick(random, ["0.10", "3.6", "4.2"]),
+      uncleanLeaderElection: true,
+    });
+    const { history, cluster } = execution;
+    history.lossWatch = new LossWatch(execution.snapshot);
+    for (let step = 0; step < 400; step++) {
+      const events = enabledEvents(cluster).filter(
+        ({ type }) => common.test(type) || (!type.startsWith("destroy") && random() < 0.03),
+      );
+      if (events.length > 0) execution.apply(pick(random, events));
+      if (random() > 1 / (1 + (run % 10))) continue;
+      const isLost = (index) => describeLoss(execution.snapshot, history, history.acknowledged[index]);
+      const scanned = [...history.acknowledged.keys()].filter(isLost);
+      const suspects = history.lossWatch.suspects(execution.snapshot, history);
+      expect(suspects.filter(isLost).join()).toBe(scanned.join());
+      lost += scanned.length;
+      cleared += history.acknowledged.length - suspects.length;
+    }
+  }
+  expect(Math.min(lost, cleared)).toBeGreaterThan(300);
+});
+
+test("in a long run each acknowledgement is looked at a few times, and a loss of them all is still seen", () => {
+  const execution = start({ acks: "1" });
+  const { history } = execution;
+  let looks = 0;
+  history.acknowledged = new Proxy(history.acknowledged, {
+    get(all, key) {
+      if (/^\d/.test(String(key))) looks++;
+      return all[key];
+    },
+  });
+  for (let at = 0; at < 1000; at++) {
+    execution.apply({ type: "produce", broker: 1, record: `m${at}` });
+    expect(lostRecords(execution.snapshot, history)).toEqual([]);
+  }
+  expect(looks).toBeLessThan(10_000);
+  execution.apply({ type: "power-loss", broker: 1 });
+  expect(lostRecords(execution.snapshot, history)).toHaveLength(1000);
+});
