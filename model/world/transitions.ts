@@ -3,7 +3,7 @@
 import { type Broker, holdsReplica, isAlive, isRegistered, isServing } from "../broker/broker.ts";
 import { canExpireSegments } from "../broker/deletion.ts";
 import { canLoadEarly, requestRegistration, requestUnfencing } from "../broker/lifecycle.ts";
-import { type BrokerId, firstBrokers, has, NO_LEADER, only } from "../broker-set.ts";
+import { type BrokerId, has, NO_LEADER, only } from "../broker-set.ts";
 import { canSend, createMarker, createSend, findRetriable } from "../clients/producer.ts";
 import { type Batch, canSendBatch, expireBatch, nextRetry, resendBatch, sendBatch } from "../clients/sender.ts";
 import type { Controller } from "../controller/controller.ts";
@@ -56,18 +56,12 @@ import {
 import { hasQuorum, isVoterUp, nextToCrash, reviewQuorum } from "./quorum.ts";
 import { deliverableFetch, isEvictable, READY, readySteps } from "./ready.ts";
 
-type Details<E> = Omit<E, "type" | "broker">;
-
 interface Transition<E, Subject> {
   readonly enabled: (cluster: Cluster, subject: Subject, event: E) => boolean;
   readonly apply: (cluster: Cluster, subject: Subject, event: E) => void;
 }
 
-/** An event that has details lists the plain choices for them; options such as `limit` are left out. */
-type Row<E, Subject> = Transition<E, Subject> &
-  (object extends Details<E> ? unknown : { readonly choices: (cluster: Cluster, subject: Subject) => Details<E>[] });
-
-type Table<Kind extends Event, Subject> = { readonly [Type in Kind["type"]]: Row<EventOf<Type>, Subject> };
+type Table<Kind extends Event, Subject> = { readonly [Type in Kind["type"]]: Transition<EventOf<Type>, Subject> };
 
 function asLeader(broker: Broker): Leader {
   assert(isLeader(broker), "only a leader does this");
@@ -85,9 +79,6 @@ function isReady(type: keyof typeof READY): (cluster: Cluster, broker: Broker) =
 
 const isIntact = (_: Cluster, { status }: Broker): boolean => status !== "destroyed";
 const hasLed = ({ clients }: Cluster, { id }: Broker): boolean => has(clients.pastLeaders, id);
-const leaders = ({ brokers }: Cluster): { leader: BrokerId }[] => brokers.map(({ id }) => ({ leader: id }));
-const offsets = (_: Cluster, { log }: Broker): { offset: number }[] =>
-  log.records.map((__, at) => ({ offset: at + 1 }));
 
 const AT_BROKER: Table<BrokerEvent, Broker> = {
   // Replication.
@@ -99,28 +90,23 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
           isServing(brokerOf(cluster, leader))
         : deliverableFetch(cluster, id, leader)?.stage === "sent",
     apply: (cluster, _, event) => deliverFetch(cluster, event),
-    choices: leaders,
   },
   "fetch-wakeup": {
     enabled: (cluster, { id }, { leader }) => deliverableFetch(cluster, id, leader)?.stage === "parked",
     apply: (cluster, _, event) => wakeFetch(cluster, event),
-    choices: leaders,
   },
   "fetch-response": {
     enabled: (cluster, { id }, { leader }) => deliverableFetch(cluster, id, leader)?.stage === "answered",
     apply: (cluster, _, event) => deliverFetchResponse(cluster, event),
-    choices: leaders,
   },
   "shrink-isr": {
     enabled: (cluster, broker, { followers }) =>
       followers.length > 0 && followers.every((id) => isEvictable(cluster, broker, id)),
     apply: ({ nodes, outbox }, broker, { followers }) => nodes.shrinkIsr(asLeader(broker), followers, outbox),
-    choices: ({ brokers }) => brokers.map(({ id }) => ({ followers: [id] })),
   },
   "grace-end": {
     enabled: (_, broker, { follower }) => isInGrace(broker, follower),
     apply: ({ nodes }, broker, { follower }) => nodes.runOutLagTimer(asLeader(broker), follower),
-    choices: ({ brokers }) => brokers.map(({ id }) => ({ follower: id })),
   },
   "alter-partition": {
     enabled: (cluster, broker, { stray }) =>
@@ -150,19 +136,16 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
       if (event.delayed) delayWrite(cluster, broker.id, send);
       else cluster.nodes.handleProduce(broker, send, cluster.outbox);
     },
-    choices: (_, { id, log, leaderEpoch }) => [{ record: `m${id}.${leaderEpoch}.${leo(log)}` }],
   },
   retry: {
     enabled: (cluster, broker, { record }) =>
       hasLed(cluster, broker) && findRetriable(cluster.clients, record) !== undefined,
     apply: ({ nodes, clients, outbox }, broker, { record }) =>
       nodes.handleProduce(broker, findRetriable(clients, record) as Send, outbox),
-    choices: ({ clients }) => clients.retriable.map(({ name }) => ({ record: name })),
   },
   send: {
     enabled: (cluster, { id }) => canSendBatch(cluster) && epochLedBy(cluster, id) !== undefined,
     apply: (cluster, { id }, { record, size = 1 }) => transmit(cluster, id, sendBatch(cluster, record, size)),
-    choices: ({ clients }) => [{ record: `b${clients.batchesSent + 1}` }],
   },
   resend: {
     enabled: (cluster, { id }) => nextRetry(cluster) !== undefined && epochLedBy(cluster, id) !== undefined,
@@ -185,7 +168,6 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
       hasLed(cluster, broker) && ["open", outcome].includes(cluster.clients.txnState),
     apply: ({ nodes, clients, outbox }, broker, { outcome }) =>
       nodes.handleProduce(broker, createMarker(clients, outcome), outbox),
-    choices: () => [{ outcome: "commit" }, { outcome: "abort" }],
   },
   "produce-response": {
     enabled: isReady("produce-response"),
@@ -202,7 +184,6 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
       const seen = nodes.readable(broker, isolation, offset ?? "tail");
       outbox.effects.push({ kind: "read", broker: broker.id, isolation, seen });
     },
-    choices: () => [{ isolation: "read_uncommitted" }, { isolation: "read_committed" }],
   },
   "list-offsets": {
     enabled: (_, broker) => isServing(broker) && isLeader(broker),
@@ -212,7 +193,6 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     enabled: ({ rules }, broker, { offset }) =>
       isServing(broker) && rules.transactionsAndDeletion && !splitsBatch(broker.log, offset),
     apply: ({ nodes, outbox }, broker, { offset }) => nodes.deleteRecords(broker, offset, outbox),
-    choices: offsets,
   },
 
   // Housekeeping on disk.
@@ -236,7 +216,6 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     enabled: (_, broker, { offset }) =>
       isRegistered(broker) && canExpireSegments(broker, offset) && !splitsBatch(broker.log, offset),
     apply: ({ nodes, outbox }, broker, { offset }) => nodes.expireSegments(broker, offset, outbox),
-    choices: offsets,
   },
 
   // A broker comes and goes.
@@ -291,7 +270,6 @@ const AT_BROKER: Table<BrokerEvent, Broker> = {
     enabled: (cluster, { id }, { peer }) =>
       peer !== id && (peer === CONTROLLER || exists(cluster, peer)) && !has(linksOf(cluster, id).cut, peer),
     apply: (cluster, { id }, { peer, drop = false }) => cutLink(cluster, id, peer, drop),
-    choices: (_, { id }) => [CONTROLLER, ...firstBrokers(id - 1)].map((peer) => ({ peer })),
   },
   isolate: {
     enabled: (cluster, broker) => isIntact(cluster, broker) && !isIsolated(cluster, broker.id),
@@ -335,34 +313,25 @@ const CLUSTER_WIDE: Table<Exclude<Event, BrokerEvent>, Controller> = {
     enabled: (cluster, controller, { replicas }) =>
       hasQuorum(cluster) && replicas.every((id) => exists(cluster, id)) && acceptsReassignment(controller, replicas),
     apply: ({ nodes, outbox }, controller, { replicas }) => nodes.reassign(controller, replicas, outbox),
-    // Each broker in turn is made the preferred one, or left out.
-    choices: ({ brokers }, { metadata }) =>
-      brokers.flatMap(({ id }) => {
-        const others = metadata.partition.replicas.filter((other) => other !== id);
-        return [{ replicas: [id, ...others] }, { replicas: others }];
-      }),
   },
   "alter-min-isr": {
     enabled: (cluster, { metadata }, { value }) => hasQuorum(cluster) && value !== metadata.minInsyncReplicas,
     apply: ({ nodes, outbox }, controller, { value }) => nodes.alterMinIsr(controller, value, outbox),
-    choices: ({ brokers }) => brokers.map(({ id }) => ({ value: id })),
   },
   "alter-unclean": {
     enabled: (cluster, { metadata }, { value }) => hasQuorum(cluster) && value !== metadata.uncleanLeaderElection,
     apply: ({ nodes, outbox }, controller, { value }) => nodes.alterUncleanElection(controller, value, outbox),
-    choices: () => [{ value: true }, { value: false }],
   },
 };
 
 interface AnyRow extends Transition<Event, Broker | Controller> {
   readonly atBroker: boolean;
-  readonly choices: (cluster: Cluster, subject: Broker | Controller) => object[];
 }
 
 const ROWS = new Map<string, AnyRow>(
   Object.entries({ ...AT_BROKER, ...CLUSTER_WIDE } as Record<string, unknown>).map(([type, row]) => {
-    const { enabled, apply, choices = () => [{}] } = row as AnyRow;
-    return [type, { atBroker: type in AT_BROKER, enabled, apply, choices }];
+    const { enabled, apply } = row as AnyRow;
+    return [type, { atBroker: type in AT_BROKER, enabled, apply }];
   }),
 );
 
@@ -372,18 +341,6 @@ export function isEnabled(cluster: Cluster, event: Event): boolean {
   if (!atBroker) return enabled(cluster, cluster.controller, event);
   const id = (event as BrokerEvent).broker;
   return exists(cluster, id) && enabled(cluster, brokerOf(cluster, id), event);
-}
-
-/** Everything that can happen now, each in its plain form. */
-export function enabledEvents(cluster: Cluster): Event[] {
-  const all = [...ROWS].flatMap(([type, { atBroker, choices }]) =>
-    atBroker
-      ? cluster.brokers.flatMap((broker) =>
-          choices(cluster, broker).map((details) => ({ type, broker: broker.id, ...details })),
-        )
-      : choices(cluster, cluster.controller).map((details) => ({ type, ...details })),
-  );
-  return (all as Event[]).filter((event) => isEnabled(cluster, event));
 }
 
 /** Executes one enabled event in place, and says what it did. */

@@ -1,20 +1,21 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createCluster, enabledEvents, snapshot, snapshotAfter, step } from "../../model/index.ts";
+import { createCluster, snapshot, snapshotAfter, step } from "../../model/index.ts";
 import { Checker } from "../../properties/checker.ts";
 import { createHistory } from "../../properties/history.ts";
 import { PROMISED_PROPERTIES } from "../../properties/property.ts";
 import { parseReport } from "../../report/file/parse-report.ts";
-import { pick, seededRandom } from "../../search/random.ts";
-import { completeSettings } from "../../settings/settings.ts";
+import { spellOut } from "../../search/messages/schedules.ts";
+import { walk } from "../../search/messages/walk.ts";
+import { seededRandom } from "../../search/random.ts";
 
 /** No two values of a recorded trace are the same object. */
 const recorded = (value) => JSON.parse(JSON.stringify(value));
 
-function judgeRecording(settings, plan, nextEvent) {
+function judgeRecording(settings, plan, events) {
   const cluster = createCluster(settings);
   const checker = new Checker(plan, createHistory(settings, recorded(snapshot(cluster))));
-  for (let at = 0, event = nextEvent(cluster, 0); event; event = nextEvent(cluster, ++at)) {
+  for (const [at, event] of events.entries()) {
     const before = snapshot(cluster);
     const effects = step(cluster, event);
     expect(snapshotAfter(cluster, event, before)).toEqual(snapshot(cluster));
@@ -32,26 +33,17 @@ const reports = readdirSync("shrink-reports")
 test.each(reports)(
   "%s gets the same verdict from a JSON copy of its trace",
   (_, { settings, question, events, violation }) => {
-    expect(judgeRecording(settings, question, (_, at) => events[at])).toEqual(violation);
+    expect(judgeRecording(settings, question, events)).toEqual(violation);
   },
 );
 
-test("a JSON copy of a sound run breaks nothing, and every enabled event can be taken", () => {
+test("a JSON copy of a sound run breaks nothing", () => {
   const random = seededRandom("trace");
-  const settings = completeSettings({ replicationFactor: 3, minInsyncReplicas: 2 });
-  const taken = new Set();
-  const next = (cluster, at) => {
-    const event = pick(
-      random,
-      enabledEvents(cluster).filter(
-        ({ type }) =>
-          random() < 0.02 || /^(fetch|metadata|produce|alter-partition|consume|start|register|unfence|heal)/.test(type),
-      ),
-    );
-    taken.add(event?.type);
-    return at < 200 ? event : undefined;
-  };
-  for (let run = 0; run < 10; run++)
-    expect(judgeRecording(settings, { properties: PROMISED_PROPERTIES, anyLoss: false }, next)).toBeUndefined();
-  expect(taken.size).toBeGreaterThan(25);
+  const plan = { properties: PROMISED_PROPERTIES, anyLoss: false };
+  const space = { pinned: { replicationFactor: 3, minInsyncReplicas: 2 }, plan, workload: "everything" };
+  const sound = Array.from({ length: 12 }, () => walk(space, random)).filter(({ violation }) => !violation);
+  const schedules = sound.map(spellOut);
+  for (const [at, { settings }] of sound.entries())
+    expect(judgeRecording(settings, plan, schedules[at])).toBeUndefined();
+  expect(new Set(schedules.flat().map(({ type }) => type)).size).toBeGreaterThan(25);
 });
