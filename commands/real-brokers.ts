@@ -3,9 +3,9 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { ClusterError } from "../kafka/cluster-error.ts";
 import { chooseVersion } from "../kafka/distribution.ts";
 import { KafkaTarget } from "../kafka/kafka-target.ts";
-import { ClusterError } from "../kafka/poll.ts";
 import type { Setup } from "../scenario/scenario.ts";
 import { InputError } from "../settings/input-error.ts";
 import { parseRelease } from "../settings/releases.ts";

@@ -1,7 +1,7 @@
 // A report's events on Kafka's own classes, which may be of another release than the report's.
 
+import { ClusterError } from "../kafka/cluster-error.ts";
 import { asShipped, EMBEDDED_RELEASES, whyNotEmbeddable } from "../kafka/embedded/nodes.ts";
-import { ClusterError } from "../kafka/poll.ts";
 import type { Nodes } from "../model/index.ts";
 import type { CheckPlan } from "../properties/checker.ts";
 import { defectShown, sameOnModel } from "../properties/diagnosis.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { ClusterError } from "../kafka/cluster-error.ts";
 import { EMBEDDED_RELEASES, whyNotEmbeddable } from "../kafka/embedded/nodes.ts";
 import { whyNotRunnable } from "../kafka/kafka-target.ts";
-import { ClusterError } from "../kafka/poll.ts";
 import { assertWritableFolder } from "../report/file/store.ts";
 import { ModelTarget } from "../scenario/model-target.ts";
 import { parseScenario } from "../scenario/parse.ts";

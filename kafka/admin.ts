@@ -1,6 +1,6 @@
 import type { BrokerId } from "../model/index.ts";
+import { ClusterError } from "./cluster-error.ts";
 import type { LocalCluster } from "./local-cluster.ts";
-import { ClusterError } from "./poll.ts";
 
 const TOPIC_RESOURCE = 2;
 const SET_CONFIG = 0;

@@ -1,3 +1,5 @@
+// What one look at real brokers shows, and what follows from it.
+
 import { type BrokerId, CONTROLLER, NO_LEADER } from "../model/index.ts";
 import { whyLost } from "../properties/loss.ts";
 import { listValue, type Observation } from "../scenario/scenario.ts";

@@ -1,3 +1,5 @@
+// Runs one scenario on the model and on another target side by side.
+
 import { formatCommand } from "../scenario/format.ts";
 import { ModelTarget } from "../scenario/model-target.ts";
 import { inUserIds } from "../scenario/observe.ts";

@@ -77,7 +77,7 @@ async function shrinkCase(found: Case, first: Comparison, target: Target, contro
   return shrunk.comparison;
 }
 
-export interface ConformControls extends RunControls {
+interface ConformControls extends RunControls {
   /** Called while the target is still in the state that differs. */
   readonly onDisagreement?: () => void;
 }

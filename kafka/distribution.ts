@@ -1,3 +1,5 @@
+// Finds or downloads a Kafka release, and compiles our Java driver against it.
+
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";

@@ -3,8 +3,8 @@ import { closeSync, openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { trackChild } from "../settings/leftovers.ts";
+import { ClusterError } from "./cluster-error.ts";
 import type { Distribution } from "./distribution.ts";
-import { ClusterError } from "./poll.ts";
 
 /** Small and quick to start, rather than fast. */
 const JVM_FLAGS = [

@@ -8,16 +8,17 @@ import type { Settings, Timers } from "../settings/settings.ts";
 import { hasStartingState } from "../settings/starting-state.ts";
 import { votersOf } from "../settings/voters.ts";
 import { TopicAdmin } from "./admin.ts";
+import { ClusterError } from "./cluster-error.ts";
 import { toObservation } from "./cluster-snapshot.ts";
 import { chooseVersion, OLDEST_RUNNABLE, prepareDistribution } from "./distribution.ts";
 import { LivePartition } from "./live-partition.ts";
 import { type ClusterSpec, LocalCluster } from "./local-cluster.ts";
-import { ClusterError, waitFor } from "./poll.ts";
+import { waitFor } from "./poll.ts";
 import { ReplicaProbe } from "./replica-probe.ts";
 
 const DEFAULT_TIME_SCALE = 0.3;
 
-export interface KafkaOptions extends RunControls {
+interface KafkaOptions extends RunControls {
   /** An exact version, such as 4.2.1, in place of the newest known patch of each scenario's release. */
   readonly version?: string;
   /** Multiplies Kafka's timers and the scenario's waits alike. Raise it on a slow machine. */

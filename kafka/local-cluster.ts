@@ -5,12 +5,12 @@ import { type BrokerId, CONTROLLER } from "../model/index.ts";
 import { temporary } from "../settings/leftovers.ts";
 import { isSince } from "../settings/releases.ts";
 import type { Timers } from "../settings/settings.ts";
+import { ClusterError } from "./cluster-error.ts";
 import type { Distribution } from "./distribution.ts";
 import { Jvm } from "./jvm.ts";
 import { LinkFaults } from "./link-faults.ts";
 import { LocalQuorum } from "./local-quorum.ts";
 import { type NodeAddress, nodeProperties } from "./node-config.ts";
-import { ClusterError } from "./poll.ts";
 import { FaultProxy, freePort } from "./proxy.ts";
 
 const CLUSTER_ID = "isrcheck-local-kafka-A";

@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { ClusterError } from "./cluster-error.ts";
 import type { Jvm } from "./jvm.ts";
-import { ClusterError } from "./poll.ts";
 
 /** Kafka stores and sends records in batches. java/Batches.java reads and writes them. */
 export interface RecordBatch<Value = string> {
@@ -16,7 +16,7 @@ export interface RecordBatch<Value = string> {
   readonly endPosition: number;
 }
 
-export interface LogOnDisk<Value = string> {
+interface LogOnDisk<Value = string> {
   readonly leo: number;
   readonly batches: readonly RecordBatch<Value>[];
   readonly segments: readonly { readonly file: string; readonly batches: readonly RecordBatch<Value>[] }[];

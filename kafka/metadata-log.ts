@@ -1,4 +1,4 @@
-import type { BrokerId } from "../model/index.ts";
+import { type BrokerId, NO_LEADER } from "../model/index.ts";
 import type { Jvm } from "./jvm.ts";
 import { readLog } from "./log-files.ts";
 
@@ -61,7 +61,7 @@ export class MetadataLog {
 
   private change({ topicId, leader = NO_LEADER_CHANGE, replicas, isr, eligibleLeaderReplicas }: MetadataRecord): void {
     const topic = this.topicNames.get(topicId) ?? "";
-    const old = this.partitions.get(topic) ?? { leader: -1, replicas: [], isr: [], elr: [] };
+    const old = this.partitions.get(topic) ?? { leader: NO_LEADER, replicas: [], isr: [], elr: [] };
     this.partitions.set(topic, {
       leader: leader === NO_LEADER_CHANGE ? old.leader : leader,
       replicas: replicas ?? old.replicas,

@@ -1,6 +1,7 @@
 import { firstBrokers } from "../model/index.ts";
 import type { Settings, Timers } from "../settings/settings.ts";
 import { PartitionClient } from "./client.ts";
+import { ClusterError } from "./cluster-error.ts";
 import {
   type ClusterSnapshot,
   hasExpiringSession,
@@ -10,14 +11,14 @@ import {
   toObservation,
 } from "./cluster-snapshot.ts";
 import type { LocalCluster } from "./local-cluster.ts";
-import { ClusterError, poll, waitFor } from "./poll.ts";
+import { poll, waitFor } from "./poll.ts";
 import { Producer } from "./producer.ts";
 import { type ProbedReplica, ReplicaProbe } from "./replica-probe.ts";
 
 /** How long to keep looking while something seems to be under way but nothing changes. */
 const STUCK_MS = 4000;
 
-export interface LiveOptions {
+interface LiveOptions {
   readonly topic: string;
   readonly settings: Settings;
   /** In real time, already scaled. */

@@ -1,11 +1,7 @@
 import { setTimeout } from "node:timers/promises";
+import { ClusterError } from "./cluster-error.ts";
 
 const INTERVAL_MS = 30;
-
-/** Something went wrong with the brokers themselves, so that nothing can be said about the scenario. */
-export class ClusterError extends Error {
-  override readonly name = "ClusterError";
-}
 
 type Condition = () => boolean | Promise<boolean>;
 

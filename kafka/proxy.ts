@@ -14,7 +14,7 @@ interface Traffic {
   readonly apiKey: number;
 }
 
-export type Rule = (traffic: Traffic) => boolean;
+type Rule = (traffic: Traffic) => boolean;
 
 /** Kafka's own clients name their broker: "2", "broker-2-fetcher-0", "raft-client-2". */
 function identify(frame: Buffer, to: BrokerId): Traffic {

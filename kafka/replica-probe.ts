@@ -26,7 +26,7 @@ function metricNames(topic: string) {
   };
 }
 
-export type BrokerMetrics = Partial<Record<keyof ReturnType<typeof metricNames>, number>>;
+type BrokerMetrics = Partial<Record<keyof ReturnType<typeof metricNames>, number>>;
 
 export interface ProbedReplica {
   readonly id: BrokerId;

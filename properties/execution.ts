@@ -1,12 +1,12 @@
 // Where the model meets the properties: the one step-and-check loop, shared by fuzzing, shrinking, replay and scenarios.
 
-import type { Event } from "../model/index.ts";
 import {
   type Cluster,
   cloneCluster,
   createCluster,
   currentLeader,
   type Effect,
+  type Event,
   isEnabled,
   type Nodes,
   type ProduceResult,

@@ -3,7 +3,7 @@
 
 import type { History } from "./history.ts";
 
-export const EXEMPTIONS = {
+const EXEMPTIONS = {
   "unclean-election":
     "An unclean election that the topic allows or an operator forces may pick a leader that lacks records.",
   "last-replica-standing": "Without ELR, the last ISR member is elected again whatever it has lost.",

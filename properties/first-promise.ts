@@ -1,5 +1,5 @@
-// Reports of schema 1 were judged by a coarser promise, which once given up never came back. They still are, so that
-// each shows the violation that it was stored with.
+// A report of schema 1 is judged by a coarser promise, which once given up never comes back, so that it shows the
+// violation that it was stored with.
 
 import { has } from "../model/index.ts";
 import type { History } from "./history.ts";

@@ -81,6 +81,7 @@ export interface Property<Id extends PropertyId = PropertyId> {
   readonly statement: string;
   /** For a reader who does not know Kafka's terms: what went wrong, and why it matters. */
   readonly plainWords: { readonly headline: string; readonly meaning: string };
+  /** These two are for whoever reads the property. Its checks apply the exemptions themselves, by `exempt`. */
   readonly promisedWhen: string;
   readonly exemptions: readonly ExemptionId[];
   /** It has one check at least. These judge, each for its kind of effect, what a client asked or was told. */

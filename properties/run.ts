@@ -32,8 +32,8 @@ export function executeLeniently(
 
 export function applyLeniently(execution: Execution, events: readonly RunEvent[]): Execution {
   for (const event of events) {
-    if (execution.allows(event)) execution.apply(event);
     if (execution.violation) break;
+    if (execution.allows(event)) execution.apply(event);
   }
   return execution;
 }

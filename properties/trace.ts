@@ -1,10 +1,10 @@
 // All that properties are shown of a run. It is plain data and is compared by value, so a trace recorded from real
 // Kafka is judged exactly as the model's is.
 
-import type { Event } from "../model/index.ts";
 import {
   type BrokerId,
   type Effect,
+  type Event,
   has,
   type LogRecord,
   NO_LEADER,

@@ -1,5 +1,4 @@
-import type { Effect, ElectionKind } from "../model/index.ts";
-import { containsAll } from "../model/index.ts";
+import { containsAll, type Effect, type ElectionKind } from "../model/index.ts";
 import type { History } from "./history.ts";
 import type { TraceStep } from "./trace.ts";
 

@@ -7,8 +7,8 @@ import { executeLeniently, type Run } from "../properties/run.ts";
 import { defectsOf, withDefectsRepaired } from "../settings/known-defects.ts";
 import type { Settings } from "../settings/settings.ts";
 import { shrinkRun } from "./arbitraries.ts";
-import { trim } from "./shrink/resample.ts";
 import { ifSameFailure } from "./shrink/steps.ts";
+import { trim } from "./shrink/trim.ts";
 import type { SearchSpace } from "./space.ts";
 
 /** Says what a violation comes from, once the run is rid of the events that play no part in it. */

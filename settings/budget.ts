@@ -63,6 +63,10 @@ export function allowsAnother(budget: Budget, spent: FaultCounts, kind: FaultKin
   return pooled < budget.transient;
 }
 
+export function isUnlimited(budget: Budget, kind: FaultKind): boolean {
+  return allowsAnother(budget, { [kind]: Infinity }, kind);
+}
+
 export function fitsBudget(budget: Budget, events: readonly { readonly type: string }[]): boolean {
   const spent: FaultCounts = {};
   for (const event of events) {

@@ -21,7 +21,7 @@ export interface Rules {
   readonly isrEligibility: boolean;
   /** Nor can one that has restarted since its fetch. */
   readonly brokerEpochs: boolean;
-  /** Whose fetches from an earlier process a leader refuses. Only the first model refused a fenced broker's. */
+  /** Whose fetches from an earlier process a leader refuses. "anybody" is only for `firstModel`. */
   readonly staleFetchRefused: "nobody" | "unfenced" | "anybody";
   /** The HW stands still below min ISR. */
   readonly strictMinIsr: boolean;
@@ -66,10 +66,10 @@ export interface Rules {
   readonly transactionVerification: boolean;
   /** Each transaction has a producer epoch of its own. */
   readonly transactionEpochs: boolean;
-  /** Only for reports of schema 1, whose model was simpler than Kafka wherever this is read. */
+  /** Set only for a report of schema 1. Its events replay on a model that is simpler than Kafka wherever this is read. */
   readonly firstModel: boolean;
 
-  // No release has the rest. Each repairs a known defect, and is explained where the model applies it.
+  // No release has the rest. Each is the repair of a known defect, which docs/known-defects.md explains.
   readonly pendingIsrKept: boolean;
   readonly addedReplicaLeavesElr: boolean;
   readonly epochlessLogKept: boolean;

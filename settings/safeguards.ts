@@ -52,7 +52,7 @@ export type Safeguard = keyof typeof SAFEGUARD_SINCE;
 
 export const SAFEGUARDS = Object.keys(SAFEGUARD_SINCE) as Safeguard[];
 
-/** The first model had these in every release, and its reports still replay with them. */
+/** A report of schema 1 replays with these in force, whatever its release. */
 const FIRST_MODEL_REPAIRS: readonly Safeguard[] = [
   "pending-isr-kept",
   "added-replica-leaves-elr",
@@ -84,7 +84,7 @@ export function isInForce(safeguard: Safeguard, settings: Settings): boolean {
   const { without, repairs, model } = settings;
   if (without.includes(safeguard)) return false;
   if (repairs.includes(safeguard) || (model === 1 && FIRST_MODEL_REPAIRS.includes(safeguard))) return true;
-  // The first model gave the ZooKeeper controller KRaft's rules.
+  // In a report of schema 1, the ZooKeeper controller has KRaft's rules.
   return isShipped(
     safeguard,
     model === 1 && ZOOKEEPER_HAS.includes(safeguard) ? { ...settings, mode: "kraft" } : settings,

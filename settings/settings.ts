@@ -52,7 +52,7 @@ export interface Settings {
   /** Safeguards taken from the release, and given to it. With neither, the model is Kafka as it shipped. */
   readonly without: readonly Safeguard[];
   readonly repairs: readonly Safeguard[];
-  /** 1 only in reports of schema 1, whose model differed from Kafka in ways that they must keep. */
+  /** 1 only in reports of schema 1, whose events replay on a simpler model: see `firstModel` in rules.ts. */
   readonly model: 1 | 2;
 }
 

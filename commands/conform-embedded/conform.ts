@@ -1,8 +1,8 @@
 // `conform --on embedded`: the model beside Kafka's own classes, compared after every event.
 
 import { setImmediate } from "node:timers/promises";
+import { ClusterError } from "../../kafka/cluster-error.ts";
 import { compareSchedule } from "../../kafka/embedded/compare.ts";
-import { ClusterError } from "../../kafka/poll.ts";
 import type { Event, Nodes } from "../../model/index.ts";
 import type { Difference } from "../../properties/recording.ts";
 import { assertWritableFolder } from "../../report/file/store.ts";

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import { ClusterError } from "../../kafka/cluster-error.ts";
 import { type Comparison, compareSchedule } from "../../kafka/embedded/compare.ts";
-import { ClusterError } from "../../kafka/poll.ts";
 import type { Event, Nodes } from "../../model/index.ts";
 import { deleteEvery, deletePair } from "../../search/shrink/edits.ts";
 import { type Pass, shrinkAsync, sweep } from "../../search/shrink/shrink.ts";

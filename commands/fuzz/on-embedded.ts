@@ -1,8 +1,8 @@
 // A campaign on Kafka's own classes. The model proposes each schedule, and the properties alone judge what Kafka does.
 
 import { setImmediate } from "node:timers/promises";
+import { ClusterError } from "../../kafka/cluster-error.ts";
 import { asShipped } from "../../kafka/embedded/nodes.ts";
-import { ClusterError } from "../../kafka/poll.ts";
 import type { Nodes } from "../../model/index.ts";
 import type { CheckPlan } from "../../properties/checker.ts";
 import { sameOnModel } from "../../properties/diagnosis.ts";

@@ -13,7 +13,7 @@ import {
   TAIL_OFFSETS,
   UNKNOWN,
 } from "../../model/index.ts";
-import { ClusterError } from "../poll.ts";
+import { ClusterError } from "../cluster-error.ts";
 import type { HostedCluster } from "./hosted-cluster.ts";
 import type { StoredRecord } from "./views.ts";
 

@@ -8,9 +8,9 @@ import { promisify } from "node:util";
 import type { RunControls } from "../../scenario/run.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { temporary } from "../../settings/leftovers.ts";
+import { ClusterError } from "../cluster-error.ts";
 import { type Distribution, prepareDistribution } from "../distribution.ts";
 import { type Answer, exitOf, resultOf, startJava } from "../jvm.ts";
-import { ClusterError } from "../poll.ts";
 
 /** Kafka syncs its files often, which on a real disk makes a run ten times as slow. */
 const MEMORY_FOLDER = "/dev/shm";

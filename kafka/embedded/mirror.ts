@@ -2,7 +2,7 @@
 // reported after its last call, and the effects that observers are told follow from how the copy changed.
 
 import { type Broker, type Effect, leo, NEVER_FETCHED, setOf, UNKNOWN } from "../../model/index.ts";
-import { ClusterError } from "../poll.ts";
+import { ClusterError } from "../cluster-error.ts";
 import type { RecordValues } from "./record-values.ts";
 import type { BrokerAnswer, DiskView, ReplicaView } from "./views.ts";
 

@@ -10,7 +10,7 @@ export interface StoredRecord {
   readonly producerEpoch: number;
 }
 
-export interface FollowerView {
+interface FollowerView {
   readonly leo: number;
   readonly logStart: number;
   readonly brokerEpoch: number;

@@ -3,7 +3,7 @@ import type { Declaration } from "../../config/declaration.ts";
 import { parseGlob } from "../../config/glob/glob.ts";
 import { type Connection, parseAddresses, withConnection } from "./connection.ts";
 import { declareCluster } from "./declare.ts";
-import { Gaps } from "./failures.ts";
+import { Gaps } from "./gaps.ts";
 import { type ClusterOffsets, checkOffsets } from "./offsets.ts";
 import type { Read } from "./reads.ts";
 import { survey } from "./survey.ts";

@@ -3,7 +3,8 @@
 // While a partition keeps its leader, its HW and its log ends only rise. So the HW is read first and the log ends after:
 // writes in between can only add to the margin. That leaves a change of leader or of ISR, which a second look rules out.
 
-import { type Gaps, named } from "./failures.ts";
+import { partitionName } from "../../settings/partition-names.ts";
+import { type Gaps, named } from "./gaps.ts";
 import { type Asked, answerFor, type Each, type Failure, isFailure, type Read, type View } from "./reads.ts";
 import { DESCRIBE_TOPICS, type Survey } from "./survey.ts";
 
@@ -47,8 +48,6 @@ interface Target extends Omit<View, "epoch"> {
 /** How often a partition is looked at again, and how many looks in a row must find the same replica short. */
 const LOOKS = 5;
 const TO_ACCUSE = 2;
-
-const nameOf = ({ topic, partition }: { topic: string; partition: number }): string => `${topic}-${partition}`;
 
 /** Asks brokers about their replicas. One that has failed to answer is not waited for again. */
 class Replicas {
@@ -110,7 +109,7 @@ class Replicas {
       if (isFailure(answer)) this.silent.set(broker, answer);
       else answered.set(broker, answer);
     }
-    return (target, broker) => answered.get(broker)?.[nameOf(target)];
+    return (target, broker) => answered.get(broker)?.[partitionName(target)];
   }
 }
 
@@ -162,10 +161,10 @@ export async function checkOffsets(
   const targets = topics.flatMap(({ name: topic, partitions }) =>
     partitions.map(({ id, leader, replicas, isr }) => ({ topic, partition: id, leader: leader ?? -1, replicas, isr })),
   );
-  const latest = new Map((await replicas.measure(targets)).map((offsets) => [nameOf(offsets), offsets]));
+  const latest = new Map((await replicas.measure(targets)).map((offsets) => [partitionName(offsets), offsets]));
   const violations: ShortReplica[] = [];
   let suspects = targets
-    .filter((target) => !isCleared(latest.get(nameOf(target)) as PartitionOffsets))
+    .filter((target) => !isCleared(latest.get(partitionName(target)) as PartitionOffsets))
     .map((target): Suspect => ({ target, strikes: new Map() }));
   for (let look = 0; look < LOOKS && suspects.length > 0; look++) {
     await pause();
@@ -175,7 +174,7 @@ export async function checkOffsets(
       const short = offsets ? shortReplicas(offsets) : [];
       suspect.strikes = new Map(short.map(({ broker }) => [broker, (suspect.strikes.get(broker) ?? 0) + 1]));
       if (!offsets) return true;
-      latest.set(nameOf(offsets), offsets);
+      latest.set(partitionName(offsets), offsets);
       const accused = short.filter(({ broker }) => suspect.strikes.get(broker) === TO_ACCUSE);
       violations.push(...accused);
       return accused.length === 0 && !isCleared(offsets);
@@ -183,7 +182,7 @@ export async function checkOffsets(
   }
   gaps.failedEach("the offsets on broker", [...replicas.silent], DESCRIBE_TOPICS);
   const unsettled = suspects.flatMap(({ target }) =>
-    target.isr.some((id) => replicas.silent.has(id)) ? [] : nameOf(target),
+    target.isr.some((id) => replicas.silent.has(id)) ? [] : partitionName(target),
   );
   if (unsettled.length > 0)
     gaps.note(

@@ -3,7 +3,8 @@
 import { BROKER_KEYS, TOPIC_KEYS } from "../../config/read/keys/kafka-keys.ts";
 import { KEYS } from "../../config/values.ts";
 import { InputError } from "../../settings/input-error.ts";
-import { type Gaps, GONE, isCausedBy, named, REFUSED, whyNotConnected } from "./failures.ts";
+import { GONE, isCausedBy, REFUSED, whyNotConnected } from "./failures.ts";
+import { type Gaps, named } from "./gaps.ts";
 import {
   answerFor,
   type Each,

@@ -17,7 +17,7 @@ function dropReplica(broker: Broker, outbox: Outbox): void {
   if (leo(broker.log) > 0) outbox.effects.push({ kind: "log-dropped", broker: broker.id });
   const { hwCheckpoint } = broker.log;
   broker.log = emptyLog();
-  // That file is not the log's own, and outlasts it.
+  // The HW checkpoint is in a file that all partitions share, so it outlasts the log.
   if (!broker.rules.firstModel) broker.log.hwCheckpoint = hwCheckpoint;
 }
 

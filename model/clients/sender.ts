@@ -18,7 +18,7 @@ export interface Batch {
 }
 
 /** What the producer acts on. */
-export interface Sender {
+interface Sender {
   readonly clients: Clients;
   readonly settings: Settings;
   readonly rules: Rules;

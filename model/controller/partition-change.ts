@@ -74,7 +74,7 @@ export function buildChange(rules: Rules, metadata: Metadata, request: ChangeReq
   if (rules.elr) populateElr(rules, metadata, target, request.unclean ?? NOBODY);
   const [leader, how] = chooseLeader(rules, metadata, target, request.election);
   if (leader !== old.leader) installLeader(rules, target, leader, how);
-  // Kafka does not look again, though the election may have changed the ISR.
+  // The election may have changed the ISR, and so let a reassignment finish. Only the repair checks that.
   if (rules.reassignmentAfterElection && leader !== old.leader)
     completeReassignment(rules, metadata.minInsyncReplicas, target);
   // Without ELR an empty ISR is never written: the last member stays listed, and is elected when it returns.

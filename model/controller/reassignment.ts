@@ -42,7 +42,7 @@ export function completeReassignment(rules: Rules, minInsyncReplicas: number, ta
   const shrinking = size(adding) < size(removing);
   const awaitsAll = reassignmentAwaits === "target" || (reassignmentAwaits === "target-if-shrinking" && shrinking);
   if (isr === NOBODY || !containsAll(isr, awaitsAll ? assigned : adding)) return;
-  // That is no more than the above, unless a broker is both adding and removing.
+  // Kafka also waits for all that are being added. That matters only if one of them is being removed as well.
   if (reassignmentAwaits === "target-if-shrinking" && !rules.firstModel && !containsAll(isr, adding)) return;
   if (reassignmentKeepsMinIsr && size(isr) < Math.min(minInsyncReplicas, size(assigned))) return;
   target.replicas = target.replicas.filter((id) => has(assigned, id));

@@ -4,8 +4,7 @@
 import type { Broker } from "../broker/broker.ts";
 import { type BrokerId, type BrokerSet, containsAll, has, members, only, setOf } from "../broker-set.ts";
 import { leo } from "../log/log.ts";
-import type { AlterPartitionRequest, AlterPartitionResponse, Outbox } from "../messages.ts";
-import { UNKNOWN } from "../messages.ts";
+import { type AlterPartitionRequest, type AlterPartitionResponse, type Outbox, UNKNOWN } from "../messages.ts";
 import { effectiveMinIsr } from "../metadata.ts";
 import { assert, denseMap } from "../support.ts";
 import { maybeIncrementHighWatermark } from "./high-watermark.ts";
@@ -67,7 +66,7 @@ export function exceedsMessageLag({ rules, settings, log, leadership }: Leader, 
 }
 
 /**
- * These followers' lag timers have run out. Any other member goes with them that has not caught up since its own did.
+ * These followers' lag timers have run out. A member whose timer ran out earlier, and that is still late, goes too.
  * Min ISR does not hold their removal back. Kafka: Partition.maybeShrinkIsr.
  */
 export function shrinkIsr(leader: Leader, followers: readonly BrokerId[], outbox: Outbox): void {
@@ -84,7 +83,7 @@ export function isInGrace({ leadership }: Broker, follower: BrokerId): boolean {
   return leadership?.replicas[follower]?.recentlyCaughtUp === true && !has(leadership.isr, follower);
 }
 
-/** Its last fetch is then too old as well, so reaching the log end as of that fetch no longer counts. */
+/** The follower has not caught up for the whole lag limit. Its last fetch is then too old to measure the next by. */
 export function runOutLagTimer({ rules, leadership }: Leader, follower: BrokerId): void {
   leadership.replicas[follower].recentlyCaughtUp = false;
   if (!rules.firstModel) leadership.replicas[follower].lastFetchLeaderLeo = UNKNOWN;

@@ -30,7 +30,7 @@ export interface ReplicaState {
 }
 
 /** The last record of a batch. */
-export interface WaitingWrite extends RecordAtOffset {
+interface WaitingWrite extends RecordAtOffset {
   readonly request?: ProduceRequest;
 }
 

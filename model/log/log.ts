@@ -160,7 +160,7 @@ export function setHighWatermark(log: Log, hw: number): void {
   findFirstUnstable(log, log.hw);
 }
 
-/** Whoever needs the HW's place in the files sets it again, and so brings the last stable offset up to date. */
+/** Kafka looks up the HW's place in the files only when it needs it. That also brings the last stable offset up to date. */
 export function resolveHighWatermark(log: Log): void {
   if (!log.hwUnresolved) return;
   log.hwUnresolved = false;
@@ -182,7 +182,7 @@ export function truncateTo(log: Log, offset: number): LogRecord[] {
   return removed;
 }
 
-/** Only the process knew of a gap at the log's end. */
+/** A gap at the log's end is in no file, so it goes when the process does. */
 export function endAtLastBatch(log: Log): void {
   let end = leo(log);
   while (log.records[end - 1] === NEVER_FETCHED && end > (log.segments.at(-1) as number)) end--;

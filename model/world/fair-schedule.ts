@@ -17,7 +17,7 @@ import {
 import { isEnabled } from "./transitions.ts";
 
 /** Executes an event, and says whether to go on. */
-export type Deliver = (event: Event) => boolean;
+type Deliver = (event: Event) => boolean;
 
 /** By broker id, the `READY` bits of the messages that are held back. */
 export type Held = readonly number[];

@@ -70,7 +70,7 @@ export function heal(cluster: Cluster, id: BrokerId | undefined, faultsOnly = fa
   }
 }
 
-/** A new process is rid of whatever held its predecessor back before the run. */
+/** A replica that was behind when the run began catches up once it is restarted. */
 export function startProcess(cluster: Cluster, broker: Broker): void {
   const links = linksOf(cluster, broker.id);
   if (links.behind) links.lagging = links.behind = false;

@@ -1,3 +1,5 @@
+// The connections from each broker to its peers and the controller: what is on its way, and what its arrival does.
+
 import { handleUnfenced } from "../broker/lifecycle.ts";
 import { type BrokerId, type BrokerSet, has, NOBODY } from "../broker-set.ts";
 import { handleProduceResponse, noteAnswer } from "../clients/producer.ts";
@@ -14,7 +16,7 @@ import { brokerOf, type Cluster, linksOf } from "./cluster.ts";
 import { carryAnswer } from "./produce-requests.ts";
 import { hasQuorum } from "./quorum.ts";
 
-/** As the end of a link. */
+/** The id of the controller where it is one end of a link. */
 export const CONTROLLER: BrokerId = 0;
 
 /** One round trip. A fetch is parked while the leader has nothing to send. */

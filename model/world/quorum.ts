@@ -14,7 +14,7 @@ import { isCutFromController } from "./network.ts";
 /** A voter's place in the `controllers` setting, from 1. */
 export type VoterId = number;
 
-export const NO_CONTROLLER: VoterId = 0;
+const NO_CONTROLLER: VoterId = 0;
 
 export interface Quorum {
   readonly voters: readonly Voter[];

@@ -1,3 +1,5 @@
+// Many runs of one seed, spread over threads and added up in order, so that the threads do not change the result.
+
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { addTallies, EMPTY_TALLY, type RunExecutor, type RunRange, runBatch, type Tally } from "./batch.ts";

@@ -5,7 +5,6 @@ import type { Execution } from "../../properties/execution.ts";
 import { type Run, toRun } from "../../properties/run.ts";
 import type { Random } from "../random.ts";
 import { HAZARD_RESUMPTIONS, hazardsOf } from "./hazards.ts";
-
 import { type Channel, lowestBit, movesFetch, type Walker } from "./walker.ts";
 
 /** Bounds a run, however its hazards feed each other. */

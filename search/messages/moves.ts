@@ -1,3 +1,5 @@
+// Every kind of step that a message-level walk can take, with when it applies and how likely it is.
+
 import type { BrokerEvent } from "../../model/index.ts";
 import type { FaultKind } from "../../settings/budget.ts";
 import type { Feature } from "../../settings/workload.ts";

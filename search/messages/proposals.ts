@@ -1,4 +1,5 @@
-import type { Event, ProduceFields } from "../../model/index.ts";
+// How each move in moves.ts draws the details of its event.
+
 import {
   type Broker,
   type BrokerId,
@@ -7,6 +8,7 @@ import {
   CONTROLLER,
   controllerView,
   EVENT_OF_STAGE,
+  type Event,
   firstBrokers,
   has,
   isEvictable,
@@ -14,6 +16,7 @@ import {
   leo,
   linksOf,
   members,
+  type ProduceFields,
 } from "../../model/index.ts";
 import { MAX_REPLICAS } from "../../settings/table.ts";
 import { below, pick, type Random, shuffled } from "../random.ts";

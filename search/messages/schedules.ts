@@ -1,4 +1,4 @@
-// Schedules for Kafka's own classes. They are some fifty times slower than the model, so the model tries many paths
+// Schedules for Kafka's own classes. They are far slower than the model, so the model tries many paths
 // and passes on the one that went where the fewest others did.
 
 import type { Event } from "../../model/index.ts";

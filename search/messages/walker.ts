@@ -1,5 +1,4 @@
-import type { Cluster, Event } from "../../model/index.ts";
-import { type Broker, denseMap, isEnabled } from "../../model/index.ts";
+import { type Broker, type Cluster, denseMap, type Event, isEnabled } from "../../model/index.ts";
 import type { Execution } from "../../properties/execution.ts";
 import { allowsAnother, type Budget } from "../../settings/budget.ts";
 import type { Feature } from "../../settings/workload.ts";

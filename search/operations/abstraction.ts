@@ -45,7 +45,7 @@ export interface Detail {
   readonly quorum: boolean;
 }
 
-export interface Abstraction {
+interface Abstraction {
   readonly key: string;
   /** By broker index. Brokers with the same description are interchangeable. */
   readonly brokers: readonly string[];

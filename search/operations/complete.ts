@@ -10,14 +10,14 @@ import {
   FAULT_KINDS,
   type FaultCounts,
   type FaultKind,
+  isUnlimited,
   totalFaults,
 } from "../../settings/budget.ts";
 import { rulesFor } from "../../settings/rules.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { shrink, sweep } from "../shrink/shrink.ts";
 import { ifSameFailure, renumberRecords } from "../shrink/steps.ts";
-import type { Detail } from "./abstraction.ts";
-import { isImpaired, truncatesWrongly } from "./abstraction.ts";
+import { type Detail, isImpaired, truncatesWrongly } from "./abstraction.ts";
 import { type OperatorRun, simulate, toOperatorRun } from "./operator-run.ts";
 import { canLoseQuorum, hasCombinedVoters, isolationInstead } from "./quorum.ts";
 import { type Cost, LOST, type State, StateGraph } from "./state-graph.ts";
@@ -38,7 +38,7 @@ export interface OperatorSearchResult {
   readonly found: OperatorRun | undefined;
 }
 
-export interface Goal {
+interface Goal {
   readonly budget: Budget;
   readonly isReached?: (state: State) => boolean;
   /** In all, on top of what the budget allows of each kind. */
@@ -68,10 +68,6 @@ function allowancesUsed(budget: Budget, spent: FaultCounts): number[] {
   const used = new Array<number>(FAULT_KINDS.length + 1).fill(0);
   for (const kind of limited) used[budget[kind] === undefined ? 0 : FAULT_KINDS.indexOf(kind) + 1] += spent[kind] ?? 0;
   return used;
-}
-
-function isUnlimited(budget: Budget, kind: FaultKind): boolean {
-  return allowsAnother(budget, { [kind]: Infinity }, kind);
 }
 
 /**

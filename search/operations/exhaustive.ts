@@ -1,10 +1,12 @@
+// `--exhaustive`: a slow search that merges only equal states, and so checks the complete search and its abstraction.
+
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { ANY_LOSS } from "../../properties/checker.ts";
 import { enabledOperations } from "../../scenario/operations.ts";
 import type { Operation } from "../../scenario/scenario.ts";
 import type { Simulation } from "../../scenario/simulation.ts";
-import { allowsAnother, type Budget, FAULT_KINDS, totalFaults } from "../../settings/budget.ts";
+import { type Budget, FAULT_KINDS, isUnlimited, totalFaults } from "../../settings/budget.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { CampaignControls } from "../campaign/campaign.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -20,7 +22,7 @@ export interface Bounds {
 
 export const DEFAULT_BOUNDS: Bounds = { writes: 1, faults: 3, states: 1_000_000 };
 
-export interface Enumeration {
+interface Enumeration {
   readonly states: number;
   readonly complete: boolean;
   readonly loss: OperatorRun | undefined;
@@ -45,7 +47,7 @@ export async function enumerate(
   const stack: Simulation[] = [beginSimulation(settings, ANY_LOSS)];
   const seen = new Set<string>();
   // Kinds without a limit are interchangeable: only their total matters.
-  const limited = FAULT_KINDS.filter((kind) => !allowsAnother(budget, { [kind]: Infinity }, kind));
+  const limited = FAULT_KINDS.filter((kind) => !isUnlimited(budget, kind));
   for (let expanded = 0, visit = stack.pop(); visit; visit = stack.pop()) {
     if (++expanded % 200 === 0) await setImmediate();
     if (seen.size >= bounds.states || signal?.aborted || performance.now() > deadline)

@@ -1,3 +1,5 @@
+// Generates the scenarios of `conform`: those whose outcome on real brokers depends on no race between timers.
+
 import {
   actorOf,
   type BrokerId,
@@ -36,7 +38,7 @@ const MOST_ATTEMPTS = 100;
 const CRASH_CONTROLLER: Operation = { type: "controller-crash" };
 const START_CONTROLLER: Operation = { type: "controller-start" };
 
-export interface RaceFreeSchedule extends Setup {
+interface RaceFreeSchedule extends Setup {
   readonly groups: readonly OperationGroup[];
 }
 

@@ -1,4 +1,5 @@
 // Edits that suit any list of steps: events, operations or groups of operations.
+
 import type { Run } from "../../properties/run.ts";
 import { renameBrokers, type Step } from "../../scenario/step-fields.ts";
 import type { Edit } from "./shrink.ts";

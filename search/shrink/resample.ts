@@ -1,16 +1,19 @@
+// The shrinking pass that looks for another route to the same failure. Deleting and rewriting cannot get from one way
+// of, say, taking a follower out of the ISR to a shorter way; a fresh random walk can.
+
 import { firstBrokers } from "../../model/index.ts";
-import type { CheckPlan } from "../../properties/checker.ts";
+
 import { Execution, type RunEvent, SETTLE } from "../../properties/execution.ts";
-import { type Run, toRun } from "../../properties/run.ts";
+import { applyLeniently, type Run, toRun } from "../../properties/run.ts";
 import { type Budget, countFaults, FAULT_KINDS, faultKindOf, totalFaults } from "../../settings/budget.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { Walker, weighMoves } from "../messages/walker.ts";
 import { below, pick, type Random, seededRandom } from "../random.ts";
 import type { SearchSpace } from "../space.ts";
-import { deleteEvery } from "./edits.ts";
 import { keepsPins } from "./rewrites.ts";
-import { type Cursor, shrink, sweep } from "./shrink.ts";
+import type { Cursor } from "./shrink.ts";
 import { ifSameFailure, renumberRecords } from "./steps.ts";
+import { trim } from "./trim.ts";
 
 /** The search gets this many steps for each event of the run; starting a run costs about as much as 20. */
 const STEPS_PER_EVENT = 14_000;
@@ -35,30 +38,6 @@ function someFaults(run: Run, space: SearchSpace, random: Random): Budget {
   return { ...(space.budget ?? { ...countFaults(run.events), ...mild }), ...Object.fromEntries(leftOut) };
 }
 
-function follow(execution: Execution, events: readonly RunEvent[]): void {
-  for (const event of events) if (!execution.violation && execution.allows(event)) execution.apply(event);
-}
-
-/** A fresh walk is full of idle events, and cannot be compared with a shrunk run until they are gone. */
-export function trim(run: Run, plan: CheckPlan, blocks = [4, 2, 1]): Run {
-  // A sweep moves forward, so each candidate begins as the one before did, and that part is executed only once.
-  let shared = Execution.start(run.settings, plan);
-  const test = ({ events }: Run, current: Run): Run | undefined => {
-    const common = current.events.findIndex((event, at) => event !== events[at]);
-    if (shared.events.some((event, at) => at >= common || event !== events[at]))
-      shared = Execution.start(run.settings, plan);
-    follow(shared, events.slice(shared.events.length, common));
-    const execution = shared.clone();
-    follow(execution, events.slice(common));
-    return ifSameFailure(toRun(execution), run);
-  };
-  return shrink(run, {
-    passes: [sweep("events", ...blocks.map(deleteEvery<RunEvent>))],
-    test,
-    order: ({ events }) => [events.length],
-  });
-}
-
 /** Replaces a stretch of the schedule by a fresh random one. Returns the steps spent, and the run if it still fails. */
 function resampleOnce(run: Run, space: SearchSpace, random: Random): { steps: number; run?: Run } {
   const { events } = run;
@@ -67,7 +46,7 @@ function resampleOnce(run: Run, space: SearchSpace, random: Random): { steps: nu
   const to = whole || random() < 0.5 ? events.length : from + below(random, events.length - from);
   const settings = nearbySettings(run.settings, space, random);
   const execution = Execution.start(settings, space.plan);
-  follow(execution, events.slice(0, from));
+  applyLeniently(execution, events.slice(0, from));
   const budget = someFaults(run, space, random);
   const features = events.some((event) => "producer" in event) ? (["retries"] as const) : [];
   const walker = new Walker(execution, random, budget, weighMoves(features, budget, pick(random, [4, 8, 16])));
@@ -78,24 +57,21 @@ function resampleOnce(run: Run, space: SearchSpace, random: Random): { steps: nu
     const event = walker.next();
     if (event && !(faultKindOf(event) && totalFaults(execution.history.faults) >= room)) execution.apply(event);
   }
-  follow(execution, events.slice(to));
+  applyLeniently(execution, events.slice(to));
   if (to === events.length && events.at(-1)?.type === "settle") {
-    follow(execution, [
+    applyLeniently(execution, [
       ...firstBrokers(settings.brokers).map((broker): RunEvent => ({ type: "start", broker })),
       SETTLE,
     ]);
   }
   const promising = from === 0 || execution.events.length < events.length;
   const found = promising && ifSameFailure(toRun(execution), run);
+  // A fresh walk is full of idle events, and cannot be compared with a shrunk run until they are gone.
   return found
     ? { steps: execution.steps * (1 + found.events.length), run: trim(found, space.plan) }
     : { steps: execution.steps };
 }
 
-/**
- * The pass that looks for another route to the same failure. Deleting and rewriting cannot get from one way of, say,
- * taking a follower out of the ISR to a shorter way; this can.
- */
 export function* resample(current: Run, space: SearchSpace, cursor: Cursor): Generator<Run> {
   const random = seededRandom(cursor.resampledSteps);
   // A new route has had none of the costly passes yet.

@@ -1,6 +1,6 @@
 // Changes to a message-level run that take knowledge of the protocol.
 
-import { actorOf, type BrokerId, firstBrokers } from "../../model/index.ts";
+import { actorOf, type BrokerId, CONTROLLER, firstBrokers } from "../../model/index.ts";
 import type { RunEvent } from "../../properties/execution.ts";
 import type { Run } from "../../properties/run.ts";
 import { optionsOf, renameBrokers } from "../../scenario/step-fields.ts";
@@ -21,8 +21,8 @@ function* variantsOf(event: RunEvent): Generator<RunEvent> {
   if (event.type === "fetch" && !event.stray) yield { ...event, type: "fetch-wakeup" };
   if (!faultKindOf(event) || !("broker" in event) || event.broker === undefined) return;
   for (const type of BROKER_FAULTS) if (type !== event.type) yield { type, broker: event.broker };
-  if (event.type !== "cut") yield { type: "cut", broker: event.broker, peer: 0 };
-  if (event.type === "cut" && event.peer > 0) yield { type: "lag", broker: event.peer };
+  if (event.type !== "cut") yield { type: "cut", broker: event.broker, peer: CONTROLLER };
+  if (event.type === "cut" && event.peer !== CONTROLLER) yield { type: "lag", broker: event.peer };
 }
 
 export function* replaceEvent(events: readonly RunEvent[], at: number): Generator<RunEvent[]> {

@@ -1,8 +1,9 @@
+// Shrinking settings alone, towards Kafka's defaults.
+
 import { InputError } from "../../settings/input-error.ts";
 import { completeSettings, type Settings } from "../../settings/settings.ts";
 import type { Shrinker } from "./shrink.ts";
 
-// Shrinking settings alone, towards Kafka's defaults.
 const DEFAULTS = Object.entries(completeSettings({}));
 const COUNTS = ["replicationFactor", "minInsyncReplicas", "brokers"] as const;
 

@@ -1,8 +1,8 @@
+// What shrinking needs to know of a schedule at either level: its records, faults and failure.
+
 import type { Run } from "../../properties/run.ts";
 import type { Step } from "../../scenario/step-fields.ts";
 import { FAULT_KINDS, faultKindOf } from "../../settings/budget.ts";
-
-// What shrinking needs to know of a schedule at either level: its records, faults and failure.
 
 /** Names the records m1, m2... in the order of their first send. */
 export function renumberRecords<T extends Step>(steps: readonly T[]): T[] {

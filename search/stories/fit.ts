@@ -12,7 +12,7 @@ import { isInForce, SAFEGUARDS, withRepairs } from "../../settings/safeguards.ts
 import type { Settings } from "../../settings/settings.ts";
 import { startingState } from "../../settings/starting-state.ts";
 import { simulate } from "../operations/operator-run.ts";
-import { trim } from "../shrink/resample.ts";
+import { trim } from "../shrink/trim.ts";
 import { BUG_SCRIPTS, DEFECT_SCRIPTS, type Script } from "./scripts.ts";
 import { OUTAGES, type Outage, Stage } from "./stage.ts";
 

@@ -1,6 +1,7 @@
 // How each of Kafka's defects and bugs loses an acknowledged write, told for any number of replicas. A script only
 // proposes a schedule: fit.ts executes it, and judges what came of it.
 
+import { WAIT } from "../../scenario/operations.ts";
 import type { Operation } from "../../scenario/scenario.ts";
 import type { DefectId } from "../../settings/known-defects.ts";
 import type { Safeguard } from "../../settings/safeguards.ts";
@@ -137,12 +138,10 @@ function joinAgainstStaleHighWatermark(stage: Stage): void {
   stage.hear(3);
 }
 
+/** Takes brokers `first` to `last` out of the ISR. Only a stop tells the controller; any other outage needs a wait. */
 function takeOut(outage: Outage, first: number, last: number): Operation[] {
-  const faults = Array.from({ length: Math.max(0, last - first + 1) }, (_, index): Operation[] => [
-    { type: outage, broker: first + index },
-    { type: "wait" },
-  ]);
-  return faults.flatMap(([fault, wait]) => (outage === "stop" ? fault : [fault, wait]));
+  const brokers = Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
+  return brokers.flatMap((broker): Operation[] => [{ type: outage, broker }, ...(outage === "stop" ? [] : [WAIT])]);
 }
 
 /** The last follower to leave is in the ELR. It is removed, misses m1, and is added back while there is no leader. */

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { withConnection } from "../../kafka/inspect/connection.ts";
-import { Gaps } from "../../kafka/inspect/failures.ts";
+import { Gaps } from "../../kafka/inspect/gaps.ts";
 import { inspectWith } from "../../kafka/inspect/inspect.ts";
 import { checkOffsets } from "../../kafka/inspect/offsets.ts";
 import { survey } from "../../kafka/inspect/survey.ts";
