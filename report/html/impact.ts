@@ -88,5 +88,5 @@ export function mapPage(result: ImpactResult, program: string): Page {
   ];
   const footnotes = warnings.map(({ message }) => `Warning: ${message}`);
   const title = `${status.toUpperCase()}: ${summariseImpact(result)}`;
-  return { title, notes, table: [], map, footnotes, opens: "overview", stories };
+  return { title, tone: status, notes, table: [], map, footnotes, opens: "overview", stories };
 }

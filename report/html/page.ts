@@ -6,6 +6,9 @@ type Tone = "pass" | "fail" | "inconclusive" | "waived";
 /** All that the viewer is given. Every string is text, never markup. */
 export interface Page {
   readonly title: string;
+  /** The status of the whole, where the title states one. */
+  readonly tone?: Tone;
+  readonly cards?: readonly Card[];
   readonly notes: readonly string[];
   /** The first row is the header. */
   readonly table: readonly (readonly TableCell[])[];
@@ -21,8 +24,33 @@ export interface TableCell {
   readonly text: string;
   readonly tone?: Tone;
   readonly details?: readonly string[];
-  /** `story` counts from 1. */
-  readonly links?: readonly { readonly label: string; readonly story: number }[];
+  readonly links?: readonly StoryLink[];
+}
+
+export interface StoryLink {
+  readonly label: string;
+  /** Counts from 1. */
+  readonly story: number;
+}
+
+/** A labelled sentence. One with a tone is a verdict, and is shown with its status. */
+export interface Fact {
+  readonly label: string;
+  readonly text: string;
+  readonly tone?: Tone;
+  readonly links?: readonly StoryLink[];
+}
+
+/** What was found about a group of topics, or about the cluster. */
+export interface Card {
+  readonly title: string;
+  readonly tone: Tone;
+  readonly settings?: string;
+  readonly verdicts?: readonly Fact[];
+  readonly fix?: readonly Fact[];
+  readonly notes: readonly Fact[];
+  /** Only its title shows until the reader asks. */
+  readonly folded?: { readonly title: string; readonly facts: readonly Fact[] };
 }
 
 export interface RackView {

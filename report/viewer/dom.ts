@@ -1,3 +1,5 @@
+import type { StoryLink } from "../html/page.ts";
+
 export type Child = Node | string | false | undefined;
 
 /** The only way that the viewer makes elements. Strings become text nodes, so no name can become markup. */
@@ -22,6 +24,11 @@ export function link(href: string, className: string, ...children: Child[]): HTM
   return Object.assign(el("a", className, ...children), { href });
 }
 
+export function storyLinks(links: readonly StoryLink[] = []): Child {
+  const anchors = links.map(({ label, story }) => link(`#story=${story}`, "", `${label} →`));
+  return anchors.length > 0 && el("span", "links", ...anchors);
+}
+
 export function button(className: string, onclick: () => void, ...children: Child[]): HTMLButtonElement {
   return Object.assign(el("button", className, ...children), { type: "button", onclick });
 }
@@ -33,4 +40,10 @@ export function withVariables<Target extends HTMLElement>(
 ): Target {
   for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, `${value}`);
   return element;
+}
+
+/** A card of terms, each with its meaning; or nothing, if there are none. */
+export function definitions(kind: string, title: string, pairs: readonly (readonly [string, Child])[]): Child {
+  const rows = pairs.map(([term, meaning]) => el("div", "", el("dt", "", term), el("dd", "", meaning)));
+  return rows.length > 0 && el("section", `${kind} card`, el("h2", "", title), el("dl", "", ...rows));
 }

@@ -1,37 +1,26 @@
 import type { Page } from "../html/page.ts";
-import { button, el, link } from "./dom.ts";
+import { barView } from "./bar.ts";
+import { el } from "./dom.ts";
 import { overview } from "./overview.ts";
 import { type StoryView, storyView } from "./story-view.ts";
 
 const OVERVIEW = "#overview";
 
 const page: Page = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const hasOverview = page.table.length > 0 || page.map !== undefined;
-const root = document.body.appendChild(el("div", "app"));
+const hasOverview = page.table.length > 0 || (page.map ?? page.cards) !== undefined || page.stories.length === 0;
+const bar = barView(page.stories, hasOverview ? OVERVIEW : undefined);
+const content = el("div", "");
+document.body.append(el("div", "app", bar.element, content));
 let current: { readonly story: number; readonly view: StoryView } | undefined;
+/** Kept while a story is read, so that the reader comes back to the same place. */
+let summary: { readonly element: HTMLElement; scrolled: number } | undefined;
 
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-}
-
-function storyPicker(story: number): HTMLElement {
-  if (page.stories.length === 1) return el("span", "source", page.stories[0].title);
-  const picker = el("select", "source", ...page.stories.map(({ title }) => el("option", "", title)));
-  picker.ariaLabel = "Story";
-  picker.selectedIndex = story - 1;
-  picker.onchange = () => location.assign(`#story=${picker.selectedIndex + 1}`);
-  return picker;
-}
-
-function open(story: number | undefined, title: string, content: HTMLElement): void {
-  const inStory = story !== undefined;
-  const back = inStory && hasOverview && link(OVERVIEW, "", "← All results");
-  const items = [el("b", "", "isrcheck"), back, inStory && storyPicker(story), button("theme", switchTheme, "◐ Theme")];
+function open(story: number | undefined, title: string, element: HTMLElement, scrolled = 0): void {
+  if (summary?.element.isConnected) summary.scrolled = scrollY;
   document.title = `${title} · isrcheck`;
-  root.replaceChildren(el("div", "bar", ...items), content);
-  scrollTo(0, 0);
+  bar.show(story);
+  content.replaceChildren(element);
+  scrollTo(0, scrolled);
 }
 
 function numberInAddress(key: string): number | undefined {
@@ -44,7 +33,8 @@ function follow(): void {
   const wantsOverview = (asked ?? step) === undefined && (location.hash === OVERVIEW || page.opens === "overview");
   if ((wantsOverview && hasOverview) || page.stories.length === 0) {
     current = undefined;
-    open(undefined, page.title, overview(page));
+    summary ??= { element: overview(page), scrolled: 0 };
+    open(undefined, page.title, summary.element, summary.scrolled);
     return;
   }
   const story = Math.min(Math.max(asked ?? 1, 1), page.stories.length);
@@ -59,5 +49,14 @@ function follow(): void {
 }
 
 addEventListener("hashchange", follow);
+// A link to the present address changes no hash, but must still bring its step into view.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")?.hash === location.hash) follow();
+});
 addEventListener("keydown", (event) => current?.view.press(event));
+addEventListener("beforeprint", () => {
+  for (const details of document.querySelectorAll("details")) details.open = true;
+  current?.view.setMedium("paper");
+});
+addEventListener("afterprint", () => current?.view.setMedium("screen"));
 follow();

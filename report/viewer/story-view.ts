@@ -1,50 +1,42 @@
 import type { StoryPage } from "../html/page.ts";
-import { button, type Child, el } from "./dom.ts";
+import { button, definitions, el, link } from "./dom.ts";
+import { glossary } from "./glossary.ts";
 import { revealRecords } from "./logs.ts";
 import { stateView } from "./state.ts";
-import { timelineView } from "./timeline.ts";
+import { DECIDING, timelineView } from "./timeline.ts";
 
-const GLOSSARY = [
-  ["Log", "A broker's copy of the records. The number under a cell is its position, or offset."],
-  ["Leader", "The one broker that takes writes. The others copy it, and erase what it does not have."],
-  ["Epoch", "Goes up with each change of leader. A record has the colour and number of the epoch that wrote it."],
-  ["HW", "High watermark. Records to its left count as safe, and readers may get them; striped ones do not yet."],
-  ["LEO", "Log end offset: where the broker's next record goes."],
-  ["Flushed", "Records to its left, underlined, are on disk. A power loss can take the others."],
-  ["ISR", "In-sync replicas: the brokers that are trusted to have every safe record, and so may become leader."],
-  ["ELR", "Eligible leader replicas: brokers that left the ISR, but are still trusted to lead."],
-  ["Controller", "Decides who leads and who is in sync. Brokers hear of it later; ≠ marks a belief that differs."],
-  ["Fenced", "The controller does not count this broker as alive."],
-] as const;
+/** What the state shows at one step or another, and the glossary therefore explains in every story. */
+const STATE_TERMS = "log leader epoch HW LEO flushed ISR ELR controller fenced";
 
 const KEYS = "← and → move one step; with Shift they skip routine ones. Home and End go to either end.";
 
-function outcomeView({ outcome: { tone, headline, meaning, message, property }, settings }: StoryPage): HTMLElement {
+type StepLink = (step: number, line?: number) => string;
+
+function outcomeView({ outcome, settings, deciding, firstStep }: StoryPage, stepLink: StepLink): HTMLElement {
+  const { tone, headline, meaning, message, property } = outcome;
+  const step = firstStep + (deciding?.frame ?? 0);
   return el(
     "header",
     `outcome ${tone}`,
     el("h1", "", headline),
-    meaning && el("p", "meaning", meaning),
     el("p", "message", message),
+    deciding && el("p", "cause", link(stepLink(step), "", `${DECIDING}: ${step}`), " ", deciding.cause),
+    meaning && el("p", "meaning", meaning),
     el("p", "terms quiet", property && el("span", "", `Property ${property}`), el("code", "", settings)),
   );
 }
 
-function definitions(kind: string, title: string, pairs: readonly (readonly [string, Child])[]): Child {
-  const rows = pairs.map(([term, meaning]) => el("div", "", el("dt", "", term), el("dd", "", meaning)));
-  return rows.length > 0 && el("section", `${kind} card`, el("h2", "", title), el("dl", "", ...rows));
-}
-
 export interface StoryView {
   readonly element: HTMLElement;
-  /** Without a step, shows where things go wrong, or else the end. */
+  /** With a step, scrolls to it. Without, leaves the page at its top and selects the step that matters most. */
   show(step?: number, line?: number): void;
   press(event: KeyboardEvent): void;
+  setMedium(medium: "screen" | "paper"): void;
 }
 
 /** One story: its outcome, the timeline, and the state after the selected step. */
-export function storyView(story: StoryPage, stepLink: (step: number, line?: number) => string): StoryView {
-  const { frames, firstStep, problem } = story;
+export function storyView(story: StoryPage, stepLink: StepLink): StoryView {
+  const { frames, firstStep, problem, deciding } = story;
   const last = frames.length - 1;
   const failedLine = story.entries.filter((entry) => entry.kind === "line").find(({ failed }) => failed)?.number;
   let frame = 0;
@@ -58,21 +50,36 @@ export function storyView(story: StoryPage, stepLink: (step: number, line?: numb
   back.ariaLabel = "Previous step";
   const forward = button("", () => go(frame + 1), "→");
   forward.ariaLabel = "Next step";
-  const jump = problem && button("jump", () => go(problem.frame), "▲ Problem");
-  const controls = el("div", "controls", position, back, forward, slider, jump);
+  const toggle = button("toggle", () => (toggle.ariaExpanded === "true" ? setOpen(false) : go(frame)));
+  const jumps = [
+    deciding && button("jump to-deciding", () => go(deciding.frame), DECIDING),
+    problem && button("jump to-problem", () => go(problem.frame), "▲ Problem"),
+  ];
+  const controls = el("div", "controls", position, slider, back, forward, el("div", "jumps", ...jumps, toggle));
+  const panel = el("section", "panel card", controls, narration, state);
+  const header = outcomeView(story, stepLink);
   const commands = story.commands.map(([purpose, command]) => [purpose, el("code", "", command)] as const);
   const element = el(
     "main",
     "story",
-    outcomeView(story),
-    el("div", "stage", el("section", "panel card", controls, narration, state), timeline.element),
+    header,
+    el("div", "stage", panel, timeline.element),
     el("p", "quiet keys", KEYS),
     definitions("commands", "Reproduce it", commands),
-    definitions("glossary", "How to read this", GLOSSARY),
+    glossary(header, STATE_TERMS),
   );
 
+  /** On a narrow screen the panel is a sheet at the bottom, shut at first so that the story's start is in view. */
+  function setOpen(open: boolean): void {
+    toggle.ariaExpanded = `${open}`;
+    toggle.textContent = open ? "▾ Hide logs" : "▴ Show logs";
+    element.classList.toggle("sheet-open", open);
+  }
+
   function show(step?: number, line?: number): void {
-    frame = step === undefined ? (problem?.frame ?? last) : Math.min(Math.max(step - firstStep, 0), last);
+    const asked = step !== undefined;
+    frame = asked ? Math.min(Math.max(step - firstStep, 0), last) : ((deciding ?? problem)?.frame ?? last);
+    setOpen(asked);
     position.textContent = `Step ${firstStep + frame} of ${firstStep + last}`;
     narration.textContent = frames[frame].text;
     slider.value = `${frame}`;
@@ -80,7 +87,8 @@ export function storyView(story: StoryPage, stepLink: (step: number, line?: numb
     forward.ariaDisabled = `${frame === last}`;
     state.replaceChildren(...stateView(story, frame));
     revealRecords(state);
-    timeline.select(frame, line ?? (frame === problem?.frame ? failedLine : undefined));
+    const row = timeline.select(frame, line ?? (frame === problem?.frame ? failedLine : undefined));
+    if (asked) row.scrollIntoView({ block: "nearest" });
   }
 
   /** Replaces the address, so that Back leaves the story instead of retracing every key press. */
@@ -104,5 +112,5 @@ export function storyView(story: StoryPage, stepLink: (step: number, line?: numb
     go(target);
   }
 
-  return { element, show, press };
+  return { element, show, press, setMedium: timeline.setMedium };
 }

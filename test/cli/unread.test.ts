@@ -26,7 +26,7 @@ test("what is unread leads every format of a check that would pass, as text", as
   expect(markdown).toMatch(/^## isrcheck: INCONCLUSIVE/);
   expect(markdown).toContain("| &lt;b&gt;\\|\\\\u000a::a:4: why | do \\*this\\* |");
   expect(junit).toMatch(/errors="1".*classname="isrcheck.unread" name="&#60;b&#62;[^"]*"><error message="why; do/s);
-  expect(JSON.stringify(pageOf(marked, "isrcheck").table[1])).toMatch(/a:4: why.*UNREAD.*What to do: do \*this/);
+  expect(JSON.stringify(pageOf(marked, "isrcheck").cards[0])).toMatch(/inconclusive.*a:4: why.*What to do.*do \*this/);
 });
 
 test("a failure comes before what is unread", async () => {

@@ -35,7 +35,7 @@ test("a pass lists the defects that can reach it, with reports that replay", asy
 });
 
 test("every format says what the pass leaves out", () => {
-  const pages = [annotationsOf(passed), pageOf(passed, "isrcheck").table].map((page) => JSON.stringify(page));
+  const pages = [annotationsOf(passed), pageOf(passed, "isrcheck").cards].map((page) => JSON.stringify(page));
   for (const text of [...pages, ...["text", "markdown", "junit"].map((format) => render(passed, format, STYLE))]) {
     expect(text).toContain("except through 3 known defects of Kafka");
     expect(text).toContain("Keep the ISR from flapping");

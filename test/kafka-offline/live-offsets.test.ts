@@ -86,7 +86,7 @@ test("a member of a steady ISR that stays below the HW fails, in every format", 
   const others = [
     render(result, "markdown", style),
     render(result, "junit", style),
-    pageOf(result, "isrcheck").notes.join(),
+    JSON.stringify(pageOf(result, "isrcheck").cards),
   ];
   for (const text of [...others, annotationsOf(result)[0].message]) expect(text).toContain("its ISR and ends at 9");
 });
