@@ -22,7 +22,10 @@ function gridCell(cell: Cell, addStory: AddStory): TableCell {
   return {
     text: describeGate(cell),
     tone: cell.status,
-    details: [`Loses data: ${describeLoss(cell.margin)}`, `Writes blocked: ${describeBlockage(cell.margin)}`],
+    details: [
+      `Fewest faults that lose data: ${describeLoss(cell.margin)}`,
+      `Writes blocked by: ${describeBlockage(cell.margin)}`,
+    ],
     links: [
       ...addStory(gated ? "See the loss" : "See a loss beyond the gate", `${name}: loss by ${faults}`, loss),
       ...addStory("See the blocked write", `${name}: blocked`, cell.availability),

@@ -33,7 +33,7 @@ function arrowView({ from, to, label }: Arrow, story: StoryPage, brokers: number
 
 /** One slice of the sequence diagram. The row's text says the same, so screen readers skip it. */
 export function lanesView(story: StoryPage, { arrows, fault, brokers }: Frame): HTMLElement {
-  const down = brokers.map((index) => ["down", "destroyed"].includes(story.brokers[index].status));
+  const down = brokers.map((index) => ["down", "stopped", "destroyed"].includes(story.brokers[index].status));
   const lines = [false, ...down, false].map((off, from) =>
     withVariables(el("i", classes({ lifeline: true, off })), { from }),
   );

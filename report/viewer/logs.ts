@@ -61,10 +61,3 @@ export function logView(
   });
   return el("div", "log", ...slots);
 }
-
-/** Scrolls each log that is too long for its box to the record at stake, or else to its end. */
-export function revealRecords(panel: HTMLElement): void {
-  const logs = [...panel.querySelectorAll<HTMLElement>(".log")];
-  const slot = panel.querySelector(".cell.followed, .cell.missing")?.parentElement;
-  for (const log of logs) log.scrollLeft = slot ? slot.offsetLeft - log.clientWidth / 2 : log.scrollWidth;
-}

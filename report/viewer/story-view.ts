@@ -1,7 +1,6 @@
 import type { StoryPage } from "../html/page.ts";
 import { button, definitions, el, link } from "./dom.ts";
 import { glossary } from "./glossary.ts";
-import { revealRecords } from "./logs.ts";
 import { stateView } from "./state.ts";
 import { DECIDING, timelineView } from "./timeline.ts";
 
@@ -86,7 +85,6 @@ export function storyView(story: StoryPage, stepLink: StepLink): StoryView {
     back.ariaDisabled = `${frame === 0}`;
     forward.ariaDisabled = `${frame === last}`;
     state.replaceChildren(...stateView(story, frame));
-    revealRecords(state);
     const row = timeline.select(frame, line ?? (frame === problem?.frame ? failedLine : undefined));
     if (asked) row.scrollIntoView({ block: "nearest" });
   }

@@ -106,7 +106,9 @@ export function timelineView(story: StoryPage, href: (frame: number, line?: numb
     const frame = story.frames[row.frame];
     const problem = row.frame === story.problem?.frame;
     const deciding = row.frame === story.deciding?.frame;
+    const defect = story.deciding?.defect;
     const marks = [
+      row.frame === defect?.frame && el("strong", "deciding-mark", `◇ ${defect.label}`),
       deciding && el("strong", "deciding-mark", DECIDING),
       problem && el("strong", "problem-mark", `▲ ${story.outcome.headline}.`),
     ];

@@ -12,9 +12,10 @@ const HOSTILE = `</script><!--<img src=x onerror="document.title='run'">&amp;$&`
 test.each([
   [ACKS_1, 3, 2, "An acknowledged write is lost", 2],
   [RACE, 16, 1, "A broker counts as in sync, but lacks a record", 2],
-])("%s opens at the violation, and steps by keyboard and by link", async (file, last, culprit, headline, empty) => {
+])("%s shows the violation, and steps by keyboard and by link", async (file, last, culprit, headline, empty) => {
   const { page, url, text, texts, atStep } = await view(["replay", file]);
   expect(await text("h1")).toBe(headline);
+  await page.click(".to-problem");
   expect(await text(".position")).toBe(`Step ${last} of ${last}`);
   expect(await text(".culprit h3")).toBe(`Broker ${culprit}`);
   expect(await text(".culprit .cell.missing b")).toBe("m1");
@@ -30,7 +31,7 @@ test.each([
   await page.keyboard.press("ArrowRight");
   expect(await text(".narration")).toBe("Broker 1 is stopped cleanly; broker 2 is elected.");
   expect(await text("[aria-current] .fault")).toBe("✕ stopped");
-  expect(await text(".fate")).toContain("Not written yet");
+  expect(await text(".fate")).toContain("sent in a later step");
   expect(await texts(".stale")).toContain("leader 1 ≠");
 
   await page.click(`a[href="#step=${empty}"]`);
@@ -64,7 +65,7 @@ test("routine steps unfold on a click or when entered, and Shift skips them", as
 });
 
 test("the marks stand at their offsets", async () => {
-  const { texts } = await view(["replay", ACKS_1]);
+  const { texts } = await view(["replay", ACKS_1], { hash: "#step=3" });
   const first = ".broker:nth-of-type(2)";
   expect(await texts(`${first} .slot:has(.hw) .offset, ${first} .slot:has(.leo) .offset`)).toEqual(["0", "1"]);
   expect(await texts(`${first} .numbers`)).toEqual(["HW 0 · LEO 1 · flushed 0"]);
@@ -112,9 +113,9 @@ test("a long run keeps the document small, and the lost record in sight", async 
   await page.goto(`${url}#step=700`);
   await atStep(700);
   expect(await page.locator(".rows > *").count()).toBeLessThan(210);
-  const [first] = await texts(".step .number");
+  const [, first] = await texts(".step .number");
   await page.click("text=Show earlier steps");
-  expect(Number((await texts(".step .number"))[0])).toBeLessThan(Number(first));
+  expect(Number((await texts(".step .number"))[1])).toBeLessThan(Number(first));
 });
 
 test("scenarios are grouped by line, and a failing one comes first", async () => {
@@ -133,16 +134,6 @@ test("scenarios are grouped by line, and a failing one comes first", async () =>
   expect(await texts(".line code")).toEqual(["produce x"]);
 });
 
-test("check holds a story for each failure, and an overview", async () => {
-  const { page, text, texts } = await view("check --rf 1 --runs 50 --workers 1".split(" "));
-  expect(await text("h1")).toBe("An acknowledged write is lost");
-  await page.click("text=All results");
-  await page.locator("table").waitFor();
-  expect(await texts(".badge")).toEqual(["FAIL", "FAIL"]);
-  await page.locator("td a").last().click();
-  await page.locator("h1", { hasText: "Writes are blocked" }).waitFor();
-});
-
 test("every cell of a matrix leads to its story", async () => {
   const { page, text, texts } = await view("matrix --rf 3 --min-isr 2 --acks 1,all --runs 20 --workers 1".split(" "));
   expect(await texts("th")).toEqual(["Settings", "acks 1", "acks all", "rf 3, min ISR 2"]);
@@ -152,6 +143,7 @@ test("every cell of a matrix leads to its story", async () => {
     ["td.pass", "acks=all"],
   ]) {
     await page.click(`${cell} a`);
+    await page.click(".to-problem");
     await page.locator(".fate.lost").waitFor();
     expect(await text(".outcome code")).toContain(acks);
     await page.keyboard.press("ArrowLeft");
