@@ -1,7 +1,6 @@
 // The overview of `check`: one line for the whole run, then a card for each group of topics.
 
 import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
-import { type Status, severity } from "../../commands/check/verdict.ts";
 import type { Unread } from "../../config/configuration.ts";
 import { describeGroupNotes, describeTopics, verdictsOf } from "../words/check.ts";
 import { summariseCheck } from "../words/check-summary.ts";
@@ -45,12 +44,14 @@ function groupCard(group: GroupResult, addStory: AddStory): Card {
   };
 }
 
-function worstFirst<Item>(items: readonly Item[], statusOf: (item: Item) => Status): Item[] {
-  return [...items].sort((a, b) => severity(statusOf(b)) - severity(statusOf(a)));
+const WORST_FIRST: readonly Card["tone"][] = ["fail", "inconclusive", "waived", "pass"];
+
+function worstFirst(cards: readonly Card[]): Card[] {
+  return WORST_FIRST.flatMap((status) => cards.filter(({ tone }) => tone === status));
 }
 
 export function groupCards(groups: readonly GroupResult[], addStory: AddStory): Card[] {
-  return worstFirst(groups, ({ status }) => status).map((group) => groupCard(group, addStory));
+  return worstFirst(groups.map((group) => groupCard(group, addStory)));
 }
 
 function unreadCard(unread: readonly Unread[]): Card {
@@ -76,7 +77,7 @@ export function checkOverview(result: CheckResult, addStory: AddStory): Omit<Pag
   return {
     title: `${status.toUpperCase()}: ${summariseCheck(result)}`,
     tone: status,
-    cards: worstFirst(cards, ({ tone }) => tone),
+    cards: worstFirst(cards),
     notes: [],
     table: [],
     opens: "overview",
