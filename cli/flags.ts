@@ -99,7 +99,7 @@ export function addOutputFlags(command: Command, formats: readonly Format[] = FO
   addFormatFlag(command, formats);
   command
     .option("--out <DIR>", "the folder for reports", "shrink-reports/new")
-    .option("--verbose", "tell every step of a story, folding none");
+    .option("--verbose", "tell every step of a story, and cut no list short");
 }
 
 export function addHtmlFlag(command: Command): void {

@@ -1,21 +1,22 @@
 // What GitHub Actions shows beside the diff, and the workflow commands that ask for it.
 
-import type { GroupResult } from "../commands/check/check.ts";
+import type { CheckResult, GroupResult } from "../commands/check/check.ts";
 import type { NowFinding } from "../commands/check/now.ts";
 import type { Result } from "../commands/result.ts";
 import type { Unread } from "../config/configuration.ts";
 import { groupBy } from "../settings/group-by.ts";
 import { NO_LINE } from "../settings/input-error.ts";
-import { KNOWN_DEFECTS } from "../settings/known-defects.ts";
 import { listPartitions, type NamedPartitions } from "../settings/partition-names.ts";
 import { plain } from "./text/terminal.ts";
-import { describeTopics, placeOf, verdictsOf, type WordedVerdict } from "./words/check.ts";
-import { defectsWorthTelling } from "./words/defects.ts";
+import { summariseCheck, verdictsOf, type WordedVerdict } from "./words/check.ts";
+import { describeDefectsOf } from "./words/defects.ts";
 import { describeFix } from "./words/fix.ts";
-import { summariseFailure } from "./words/general.ts";
+import { plural, summariseFailure } from "./words/general.ts";
 import { summariseImpact } from "./words/impact.ts";
+import { noteLine } from "./words/note.ts";
 import { describeFinding, NOW_TITLE } from "./words/now.ts";
 import { describeShortReplica } from "./words/offsets.ts";
+import { placeOf, topicName } from "./words/topics.ts";
 
 export interface Annotation {
   readonly level: "error" | "warning" | "notice";
@@ -49,19 +50,23 @@ const LEVELS = { fail: "error", inconclusive: "warning", waived: "notice" } as c
 /** GitHub keeps only so many annotations of one level for a step. */
 const KEPT = 10;
 
-/** Where there are more than GitHub keeps, the last says how many were cut. */
+/** Where there are more than GitHub keeps, the last also says how many were cut. */
 export function fitAnnotations(annotations: readonly Annotation[]): Annotation[] {
   return Object.values(LEVELS).flatMap((level) => {
     const all = annotations.filter((one) => one.level === level);
     if (all.length <= KEPT) return all;
-    const message = `${all.length - KEPT + 1} more ${level}s have no annotation, since GitHub keeps ${KEPT} for a step; see the step's log`;
-    return [...all.slice(0, KEPT - 1), { level, message }];
+    const last = all[KEPT - 1];
+    const more = all.length - KEPT;
+    const cut = `${plural(more, `more ${level}`)} ${more === 1 ? "has" : "have"} no annotation, since GitHub keeps ${KEPT} for a step; see the step's log`;
+    return [...all.slice(0, KEPT - 1), { ...last, message: `${last.message} (${cut})` }];
   });
 }
 
 /** The first of every list, then the second of every list, and so on, so that a cut takes no list whole. */
 function inTurns(lists: readonly (readonly Annotation[])[]): Annotation[] {
-  const numbered = lists.flatMap((list) => list.map((annotation, turn) => ({ annotation, turn })));
+  // Each level is cut by itself, so a list's warning must not use up the turn of its error.
+  const byLevel = lists.flatMap((list) => [...groupBy(list, ({ level }) => level).values()]);
+  const numbered = byLevel.flatMap((list) => list.map((annotation, turn) => ({ annotation, turn })));
   return numbered.sort((a, b) => a.turn - b.turn).map(({ annotation }) => annotation);
 }
 
@@ -75,43 +80,47 @@ function nowAnnotation(finding: NowFinding): Annotation[] {
   return [{ level: LEVELS[status], title: `${NOW_TITLE}: ${status}`, message: describeFinding(finding)[1], ...place }];
 }
 
-/** One notice for the whole group: the defects are Kafka's, and no line of the user's is at fault. */
-function defectNotice(group: GroupResult, verdict: WordedVerdict): Annotation[] {
-  const risks = defectsWorthTelling(verdict).map(({ id }) => `${id}: ${KNOWN_DEFECTS[id].lowersRisk}`);
-  const message = `${describeTopics({ ...group, places: [] })}: ${verdict.summary}. ${risks.join(" ")}`;
-  return risks.length > 0 ? [{ level: "notice", title: `${verdict.title}: known defects`, message }] : [];
-}
-
 function verdictAnnotations(group: GroupResult, verdict: WordedVerdict): Annotation[] {
   const { status, title, summary } = verdict;
-  if (status === "pass") return defectNotice(group, verdict);
-  const fix = describeFix(group).map(([label, text]) => `. ${label}: ${text}`);
+  if (status === "pass") return [];
+  const fix = describeFix(group).map((note) => `. ${noteLine(note)}`);
   const advice = status === "fail" ? fix.join("") : "";
   const placed = groupBy<NamedPartitions, string | null>(group.placement?.topics ?? [], ({ topic }) => topic);
   const which = (topic: string | null): string =>
     placed.has(topic) ? `. Partitions: ${listPartitions(placed.get(topic) ?? [])}` : "";
+  // The first may be the only one of its group that GitHub keeps.
+  const others = group.topics.length > 1 ? `. The same holds for ${plural(group.topics.length - 1, "more topic")}` : "";
   return group.topics.map((topic, index) => ({
     level: LEVELS[status],
     title: `${title}: ${status}`,
-    message: `${topic ?? "a new topic"}: ${summary}${which(topic)}${advice}`,
+    message: `${topicName(topic)}: ${summary}${which(topic)}${index === 0 ? others : ""}${advice}`,
     ...placeOf(group, index),
   }));
+}
+
+function checkAnnotations(result: CheckResult): Annotation[] {
+  const { status, results, now, unread, offsets } = result;
+  const notice = (title: string, message: string): Annotation => ({ level: "notice", title, message });
+  const placed = inTurns([
+    ...results.map((group) => inTurns(verdictsOf(group).map((one) => verdictAnnotations(group, one)))),
+    now?.findings.flatMap(nowAnnotation) ?? [],
+    unread.map(unreadAnnotation),
+    (offsets?.violations ?? []).map((one) => ({
+      level: LEVELS.fail,
+      title: "Offsets: fail",
+      message: describeShortReplica(one),
+    })),
+    // The defects are Kafka's, and no line of the user's is at fault.
+    describeDefectsOf(results).map(([title, message]) => notice(title, message)),
+  ]);
+  const whole = notice(`isrcheck: ${status.toUpperCase()}`, summariseCheck(result));
+  return [whole, ...placed].sort((a, b) => Number(a.level === "notice") - Number(b.level === "notice"));
 }
 
 /** The most important come first. Warnings are left to the caller, who hears of them before there is a result. */
 export function annotationsOf(result: Result): Annotation[] {
   if (result.command === "explain") return result.unread.map(unreadAnnotation);
-  if (result.command === "check")
-    return inTurns([
-      result.now?.findings.flatMap(nowAnnotation) ?? [],
-      result.unread.map(unreadAnnotation),
-      (result.offsets?.violations ?? []).map((one) => ({
-        level: LEVELS.fail,
-        title: "Offsets: fail",
-        message: describeShortReplica(one),
-      })),
-      ...result.results.map((group) => inTurns(verdictsOf(group).map((one) => verdictAnnotations(group, one)))),
-    ]);
+  if (result.command === "check") return checkAnnotations(result);
   if (result.command === "impact" && result.status !== "pass") {
     const answer = {
       level: LEVELS[result.status],

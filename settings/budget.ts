@@ -78,6 +78,13 @@ export function fitsBudget(budget: Budget, events: readonly { readonly type: str
   return true;
 }
 
+export function coversFaults(budget: Budget, faults: FaultCounts): boolean {
+  return fitsBudget(
+    budget,
+    FAULT_KINDS.flatMap((type) => new Array(faults[type] ?? 0).fill({ type })),
+  );
+}
+
 export function parseBudget(key: string, text: string): Budget {
   const budget: Partial<Record<keyof Budget, number | "any">> = {};
   if (text.trim().toLowerCase() === "none") return budget;

@@ -9,6 +9,7 @@ import { totalFaults } from "../../settings/budget.ts";
 import { MAX_REPLICAS } from "../../settings/table.ts";
 import { INPUT_OPTIONS, loadInputs } from "../inputs.ts";
 import { budget, FAIL_ON_DEFECT, integer, listOf, optionsOf, parseOptions, SEARCH } from "../options.ts";
+import { type Assumption, listAssumptions } from "./assumptions.ts";
 import { CUT_SHORT, unlessAborted, withoutPasses } from "./cut-short.ts";
 import { type Delivery, judgeDelivery } from "./delivery.ts";
 import type { SearchLimits } from "./durability.ts";
@@ -78,6 +79,8 @@ export interface GroupResult {
   readonly settings: TopicConfiguration["settings"];
   /** The keys that any of the topics takes from Kafka's defaults. */
   readonly assumed: readonly string[];
+  /** Those of them that an input could have given, each with its value and the topics that it is assumed for. */
+  readonly assumptions: readonly Assumption[];
   readonly model: TopicConfiguration["model"];
   readonly policy: Requirements;
   readonly durability: Verdict;
@@ -190,6 +193,7 @@ async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLim
     status: worst([found.durability.status, found.availability.status, delivery?.status ?? "pass"]),
     settings,
     assumed: assumedKeys(group),
+    assumptions: listAssumptions(group, [...(found.durability.hangsOn ?? []), ...(found.availability.hangsOn ?? [])]),
     model,
     policy: requirements,
     ...found,

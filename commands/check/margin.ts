@@ -3,7 +3,7 @@ import { holds, replicaOf } from "../../properties/trace.ts";
 import { OperatorSearch } from "../../search/operations/complete.ts";
 import type { State } from "../../search/operations/state-graph.ts";
 import { LOST } from "../../search/operations/state-graph.ts";
-import { type Budget, FAULT_KINDS, type FaultCounts, fitsBudget, totalFaults } from "../../settings/budget.ts";
+import { type Budget, coversFaults, FAULT_KINDS, type FaultCounts, totalFaults } from "../../settings/budget.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { type Deployed, findBlockage } from "./outages.ts";
 
@@ -34,12 +34,7 @@ function minimalSets(sets: readonly FaultCounts[]): FaultCounts[] {
 
 /** The sets within the budget come first, and among equals the earlier. */
 export function rankLosses(sets: readonly FaultCounts[], budget: Budget): FaultCounts[] {
-  const isWithin = (set: FaultCounts): boolean =>
-    fitsBudget(
-      budget,
-      FAULT_KINDS.flatMap((type) => new Array(set[type] ?? 0).fill({ type })),
-    );
-  return minimalSets(sets).sort((a, b) => Number(isWithin(b)) - Number(isWithin(a)));
+  return minimalSets(sets).sort((a, b) => Number(coversFaults(budget, b)) - Number(coversFaults(budget, a)));
 }
 
 /** The fewest faults that lose a write with the help of `harsh`, for each way of taking the other brokers out of the way. */

@@ -67,7 +67,8 @@ export function strictly(verdict: Verdict): Verdict {
       keys.length < hangsOn.length && "add the controllers' files",
       keys.length > 0 && `add a file that settles it, or ${assume}`,
     ];
-    const reason = `it would ${status}, but that hangs on the assumed ${hangsOn.join(" and ")}, which --strict does not accept; ${remedies.filter(Boolean).join(", and ")}`;
+    const names = hangsOn.map((key) => (key === CONTROLLER_SETTINGS ? "settings of the controllers" : key));
+    const reason = `it would ${status}, but that depends on the assumed ${names.join(" and ")}, which --strict does not accept; ${remedies.filter(Boolean).join(", and ")}`;
     return { ...inconclusive(reason), ...effort };
   }
   if (status !== "pass" || operatorLevel?.complete !== false) return verdict;

@@ -51,6 +51,15 @@ const NEEDED_BY: Record<string, [key: string, feature: string]> = {
   [SHARES]: [KEYS.shareReplicationFactor, "share group"],
 };
 
+const MIN_ISR_KEYS: Record<string, string> = { [TRANSACTIONS]: KEYS.transactionMinIsr, [SHARES]: KEYS.shareMinIsr };
+
+/** The brokers' key that gives this setting to one of Kafka's own topics, if there is one. */
+export function ownKey(topic: string | null, key: string): string | undefined {
+  if (topic === null || !INTERNAL.includes(topic)) return undefined;
+  if (key === KEYS.replicationFactor) return NEEDED_BY[topic][0];
+  return key === KEYS.minInsyncReplicas ? MIN_ISR_KEYS[topic] : undefined;
+}
+
 /**
  * Set if the topic has more replicas than there are brokers. Nearly every cluster has consumer groups, but a small one that
  * uses no transactions or share groups need not lower their factors, so those fail only if a file asks for the factor.

@@ -43,11 +43,12 @@ function testCase(suite: string, { name, classname = suite, status, message, det
   return `    ${element("testcase", { classname, name }, outcome)}\n`;
 }
 
-/** It has no times or host names, so that one commit gives one document. */
-export function junitXml(suite: string, cases: readonly TestCase[]): string {
+/** It has no times or host names, so that one commit gives one document. `output` is what concerns the whole suite. */
+export function junitXml(suite: string, cases: readonly TestCase[], output: readonly string[] = []): string {
   const count = (wanted: TestCase["status"]): number => cases.filter(({ status }) => status === wanted).length;
   const totals = { name: suite, tests: cases.length, failures: count("fail"), errors: count("inconclusive") };
-  const body = `\n${cases.map((one) => testCase(suite, one)).join("")}  `;
+  const shared = output.length > 0 ? `    ${element("system-out", {}, escapeXml(output.join("\n")))}\n` : "";
+  const body = `\n${cases.map((one) => testCase(suite, one)).join("")}${shared}  `;
   const inner = element("testsuite", { ...totals, skipped: count("waived") }, body);
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", totals, `\n  ${inner}\n`)}`;
 }

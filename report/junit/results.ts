@@ -1,4 +1,4 @@
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
 import type { Now } from "../../commands/check/now.ts";
 import type { ExplainedTopic } from "../../commands/explain.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
@@ -13,19 +13,20 @@ import { plain, type TextStyle } from "../text/terminal.ts";
 import {
   describeGroupNotes,
   describeGroupSettings,
-  describeTopics,
-  placeOf,
+  summariseCheck,
   verdictsOf,
   type WordedVerdict,
 } from "../words/check.ts";
-import { defectsWorthTelling, describeDefect } from "../words/defects.ts";
+import { describeDefectsOf } from "../words/defects.ts";
 import { explainTitle } from "../words/explain.ts";
 import { findingOf } from "../words/finding.ts";
 import { CUT_SHORT, describeSettings, summariseFailure } from "../words/general.ts";
 import { describeQuestion, summariseImpact } from "../words/impact.ts";
 import { describeBlockage, describeDefects, describeGate, describeLoss } from "../words/matrix.ts";
+import { noteLine } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
+import { describeTopics, placeOf, topicName } from "../words/topics.ts";
 import { junitXml, type TestCase } from "./document.ts";
 
 function verdictCase(group: GroupResult, verdict: WordedVerdict, style: TextStyle): TestCase {
@@ -33,9 +34,8 @@ function verdictCase(group: GroupResult, verdict: WordedVerdict, style: TextStyl
   const lines = [
     ...[message, `Settings: ${describeGroupSettings(group)}`].map(plain),
     ...(verdict.property ? ["", ...counterexampleLines(verdict, style), ""] : []),
-    ...describeGroupNotes(group).map(([label, text]) => plain(`${label}: ${text}`)),
-    ...defectsWorthTelling(verdict).map((defect) => plain(`Known defect: ${describeDefect(defect).join(" ")}`)),
-    plain(`Topics: ${group.topics.map((topic) => topic ?? "a new topic").join(", ")}`),
+    ...describeGroupNotes(group, style.verbose).map(noteLine).map(plain),
+    plain(`Topics: ${group.topics.map(topicName).join(", ")}`),
   ];
   return {
     // Dashboards follow a test by its name, so that must not change when a line moves.
@@ -55,7 +55,7 @@ function topicCase(topic: ExplainedTopic): TestCase {
 
 function nowCase(now: Now, { verbose }: TextStyle): TestCase {
   const message = summariseNow(now);
-  const details = [message, ...describeNow(now, verbose).map(([label, text]) => plain(`${label}: ${text}`))].join("\n");
+  const details = [message, ...describeNow(now, verbose).map(noteLine).map(plain)].join("\n");
   return {
     name: NOW_TITLE,
     classname: "isrcheck.now",
@@ -83,13 +83,13 @@ function impactCase(result: ImpactResult, style: TextStyle): TestCase {
 
 function offsetsCase(offsets: ClusterOffsets, { verbose }: TextStyle): TestCase {
   const message = summariseOffsets(offsets);
-  const notes = offsetNotes(offsets, verbose).map(([label, text]) => plain(`${label}: ${text}`));
+  const notes = offsetNotes(offsets, verbose).map(noteLine).map(plain);
   const details = [message, ...notes].join("\n");
   return { name: "HW and log ends", classname: "isrcheck.offsets", status: offsets.status, message, details };
 }
 
 function cellCase(cell: Cell): TestCase {
-  const message = `${describeGate(cell)}. Writes blocked by: ${describeBlockage(cell.margin)}. Loses data: ${describeLoss(cell.margin)}. Known defects: ${describeDefects(cell)}.`;
+  const message = `${describeGate(cell)}. Writes blocked by: ${describeBlockage(cell.margin)}. Fewest faults that lose data: ${describeLoss(cell.margin)}. Known defects: ${describeDefects(cell)}.`;
   return { name: describeSettings(cell.settings), status: cell.status, message };
 }
 
@@ -102,16 +102,23 @@ function scenarioCase(file: string, results: readonly ScenarioResult[], style: T
   return { name: file, status, message, details: scenarioText(result, style), place: { file, line: failure?.line } };
 }
 
+function checkJunit(result: CheckResult, style: TextStyle): string {
+  const { status, now, unread, offsets, results } = result;
+  const cases = [
+    ...(now ? [nowCase(now, style)] : []),
+    ...unread.map(unreadCase),
+    ...(offsets ? [offsetsCase(offsets, style)] : []),
+    ...results.flatMap((group) => verdictsOf(group).map((one) => verdictCase(group, one, style))),
+  ];
+  const notes = describeDefectsOf(results, style.verbose).map(noteLine);
+  return junitXml("isrcheck check", cases, [`${status.toUpperCase()}  ${summariseCheck(result)}`, ...notes].map(plain));
+}
+
 export function renderJunit(result: Result, style: TextStyle): string {
   const suite = (cases: TestCase[], command: string = result.command): string => junitXml(`isrcheck ${command}`, cases);
   switch (result.command) {
     case "check":
-      return suite([
-        ...(result.now ? [nowCase(result.now, style)] : []),
-        ...result.unread.map(unreadCase),
-        ...(result.offsets ? [offsetsCase(result.offsets, style)] : []),
-        ...result.results.flatMap((group) => verdictsOf(group).map((one) => verdictCase(group, one, style))),
-      ]);
+      return checkJunit(result, style);
     case "explain":
       return suite([...result.unread.map(unreadCase), ...result.topics.map(topicCase)]);
     case "impact":

@@ -10,20 +10,22 @@ import { foldStory, markOf, type Story, stepNumbers, tellReport } from "../story
 import { stateCells } from "../story/table.ts";
 import { renderText } from "../text/results.ts";
 import type { TextStyle } from "../text/terminal.ts";
+import { byAnswer, describeAnswerTopics } from "../words/answers.ts";
 import {
   describeGroupNotes,
   describeGroupSettings,
-  describeTopics,
   showsStory,
+  summariseCheck,
   verdictsOf,
   verdictTitles,
 } from "../words/check.ts";
-import { defectsWorthTelling, describeDefect } from "../words/defects.ts";
+import { DEFECTS_TITLE, describeDefectsOf } from "../words/defects.ts";
 import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf, reproductions, type StorySource } from "../words/finding.ts";
 import { describeWarning } from "../words/general.ts";
 import { describeImpact, groupsWorthTelling, storyTitle, summariseImpact } from "../words/impact.ts";
 import { matrixNotes, matrixRows } from "../words/matrix.ts";
+import type { Note } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeUnread, fewUnread, summariseUnread } from "../words/unread.ts";
@@ -57,16 +59,32 @@ function counterexampleMarkdown(found: StorySource, style: TextStyle): string {
   ]);
 }
 
-function groupMarkdown(group: GroupResult, style: TextStyle): string {
-  const verdicts = verdictsOf(group).flatMap((verdict) => [
+function notesMarkdown(notes: readonly Note[]): string {
+  const lines = notes.flatMap(([label, text, { list } = {}]) => {
+    const [lead, ...items] = (list ?? [text]).map(escapeMarkdown);
+    return [`- ${label && `**${escapeMarkdown(label)}:** `}${lead}`.trimEnd(), ...items.map((item) => `  - ${item}`)];
+  });
+  return lines.join("\n");
+}
+
+function answerMarkdown(groups: readonly GroupResult[], title: string, style: TextStyle): string {
+  const verdicts = verdictsOf(groups[0]).flatMap((verdict) => [
     `**${verdict.title}: ${verdict.status.toUpperCase()}**, ${escapeMarkdown(verdict.summary)}`,
     showsStory(verdict, style) ? counterexampleMarkdown(verdict, style) : undefined,
   ]);
-  const notes = describeGroupNotes(group).map(([label, text]) => `- **${label}:** ${escapeMarkdown(text)}`);
-  const defects = defectsWorthTelling(group.durability).map(
-    (defect) => `- **Known defect:** ${escapeMarkdown(describeDefect(defect).join(" "))}`,
-  );
-  return paragraphs([`### ${escapeMarkdown(describeTopics(group))}`, ...verdicts, [...notes, ...defects].join("\n")]);
+  return paragraphs([
+    `### ${escapeMarkdown(title)}`,
+    ...verdicts,
+    notesMarkdown(describeGroupNotes(groups, style.verbose)),
+  ]);
+}
+
+function groupsMarkdown(groups: readonly GroupResult[], style: TextStyle): string[] {
+  const defects = describeDefectsOf(groups, style.verbose);
+  return [
+    ...byAnswer(groups).map((answer) => answerMarkdown(answer, describeAnswerTopics(answer), style)),
+    ...(defects.length > 0 ? [`### ${DEFECTS_TITLE}`, notesMarkdown(defects)] : []),
+  ];
 }
 
 function unreadMarkdown(unread: readonly Unread[], { verbose }: TextStyle): string[] {
@@ -77,32 +95,30 @@ function unreadMarkdown(unread: readonly Unread[], { verbose }: TextStyle): stri
 }
 
 function nowMarkdown(now: Now, { verbose }: TextStyle): string[] {
-  const items = describeNow(now, verbose).map(([label, text]) => `- **${label}:** ${escapeMarkdown(text)}`);
-  return [`**${NOW_TITLE}: ${now.status.toUpperCase()}**, ${escapeMarkdown(summariseNow(now))}`, items.join("\n")];
+  const head = `**${NOW_TITLE}: ${now.status.toUpperCase()}**, ${escapeMarkdown(summariseNow(now))}`;
+  return [head, notesMarkdown(describeNow(now, verbose))];
 }
 
 function offsetsMarkdown(offsets: ClusterOffsets, { verbose }: TextStyle): string[] {
-  const notes = offsetNotes(offsets, verbose).map(([label, text]) => `- **${label}:** ${escapeMarkdown(text)}`);
-  return [`**Offsets: ${offsets.status.toUpperCase()}**, ${summariseOffsets(offsets)}.`, notes.join("\n")];
+  const head = `**Offsets: ${offsets.status.toUpperCase()}**, ${summariseOffsets(offsets)}.`;
+  return [head, notesMarkdown(offsetNotes(offsets, verbose))];
 }
 
-function checkMarkdown(
-  { status, now, results, warnings, unread = [], offsets }: CheckResult,
-  style: TextStyle,
-): string {
+function checkMarkdown(result: CheckResult, style: TextStyle): string {
+  const { status, now, results, warnings, unread = [], offsets } = result;
   const titles = verdictTitles(results);
-  const rows = results.map((group) => [
-    describeTopics(group),
-    describeGroupSettings(group),
-    ...titles.map((_, column) => verdictsOf(group).at(column)?.status.toUpperCase() ?? ""),
+  const rows = byAnswer(results).map((groups) => [
+    describeAnswerTopics(groups),
+    describeGroupSettings(groups[0]),
+    ...titles.map((_, column) => verdictsOf(groups[0]).at(column)?.status.toUpperCase() ?? ""),
   ]);
   return paragraphs([
-    `## isrcheck: ${status.toUpperCase()}`,
+    `## isrcheck: ${status.toUpperCase()}, ${escapeMarkdown(summariseCheck(result))}`,
     ...(now ? nowMarkdown(now, style) : []),
     ...unreadMarkdown(unread, style),
     ...(offsets ? offsetsMarkdown(offsets, style) : []),
     rows.length > 0 ? markdownTable(["Topics", "Settings", ...titles], rows) : undefined,
-    ...results.map((group) => groupMarkdown(group, style)),
+    ...groupsMarkdown(results, style),
     ...warningsMarkdown(warnings),
   ]);
 }
@@ -114,18 +130,15 @@ function warningsMarkdown(warnings: readonly Warning[]): string[] {
 }
 
 function impactMarkdown(result: ImpactResult, style: TextStyle): string {
-  const notes = describeImpact(result, style.verbose).map(
-    ([label, text]) => `- ${label && `**${label}:** `}${escapeMarkdown(text)}`,
-  );
   return paragraphs([
     `## isrcheck: ${result.status.toUpperCase()}, ${escapeMarkdown(summariseImpact(result))}`,
-    notes.join("\n"),
+    notesMarkdown(describeImpact(result, style.verbose)),
     ...unreadMarkdown(result.unread, style),
     ...result.stories.flatMap((story) => [
       `### ${escapeMarkdown(storyTitle(story))}`,
       counterexampleMarkdown(story, style),
     ]),
-    ...groupsWorthTelling(result).map((group) => groupMarkdown(group, style)),
+    ...groupsMarkdown(groupsWorthTelling(result), style),
     ...warningsMarkdown(result.warnings),
   ]);
 }

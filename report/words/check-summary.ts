@@ -2,10 +2,12 @@
 
 import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
 import type { Status } from "../../commands/check/verdict.ts";
+import { listFew } from "../../settings/format.ts";
 import { defectsWorthTelling } from "./defects.ts";
 import { CUT_SHORT, plural } from "./general.ts";
 import { summariseNow } from "./now.ts";
 import { summariseOffsets } from "./offsets.ts";
+import { distinctTopics, topicName } from "./topics.ts";
 
 /** Worst first, for one topic and for several. */
 const VERBS: Record<Status, readonly [one: string, several: string]> = {
@@ -15,20 +17,11 @@ const VERBS: Record<Status, readonly [one: string, several: string]> = {
   pass: ["passes", "pass"],
 };
 
-/** A topic is in several groups when its partitions differ, or under several releases. */
-function topicsOf(groups: readonly GroupResult[]): Set<string> {
-  return new Set(
-    groups.flatMap(({ cluster, topics, places }) =>
-      topics.map((topic, index) => JSON.stringify([cluster, topic ?? places[index]])),
-    ),
-  );
-}
-
 /** Each topic counts once, by its worst result. */
 function countTopics(groups: readonly GroupResult[]): string {
   const statuses = Object.keys(VERBS) as Status[];
   const upTo = statuses.map(
-    (_, rank) => topicsOf(groups.filter(({ status }) => statuses.indexOf(status) <= rank)).size,
+    (_, rank) => distinctTopics(groups.filter(({ status }) => statuses.indexOf(status) <= rank)).size,
   );
   const total = upTo[statuses.length - 1];
   const counts = statuses.flatMap((status, rank) => {
@@ -48,13 +41,25 @@ const HARMS = [
   ["delivery", "can duplicate or reorder records"],
 ] as const;
 
+const TOPICS_NAMED = 3;
+
+function nameOrCount(some: readonly GroupResult[], all: readonly GroupResult[]): string {
+  const [{ size }, { size: total }] = [some, all].map(distinctTopics);
+  if (total === 1) return "it";
+  const names = [...new Set(some.flatMap(({ topics }) => topics.map(topicName)))];
+  return size <= TOPICS_NAMED && names.length === size ? listFew(names) : size.toLocaleString("en-US");
+}
+
 function describeHarms(groups: readonly GroupResult[]): string {
-  const { size: total } = topicsOf(groups);
   const harms = HARMS.flatMap(([concern, harm]) => {
-    const { size } = topicsOf(groups.filter((group) => group[concern]?.status === "fail"));
-    return size === 0 ? [] : `${total === 1 ? "it" : size.toLocaleString("en-US")} ${harm}`;
+    const harmed = groups.filter((group) => group[concern]?.status === "fail");
+    return harmed.length === 0 ? [] : { who: nameOrCount(harmed, groups), harm };
   });
-  return harms.length > 0 ? `: ${harms.join(", and ")}` : "";
+  // Equal names are the same topics, but equal counts need not be.
+  const told = harms.map(({ who, harm }, at) =>
+    who === harms[at - 1]?.who && !/^[\d,]+$/.test(who) ? harm : `${who} ${harm}`,
+  );
+  return harms.length > 0 ? `: ${told.join(", and ")}` : "";
 }
 
 function describeExceptions(groups: readonly GroupResult[]): string {
@@ -64,8 +69,7 @@ function describeExceptions(groups: readonly GroupResult[]): string {
 
 /** What follows the status word. */
 export function summariseCheck({ status, results, interrupted, unread = [], now, offsets }: CheckResult): string {
-  const isAccepted = status === "pass" || status === "waived";
-  const topics = `${countTopics(results)}${isAccepted ? describeExceptions(results) : describeHarms(results)}`;
+  const topics = `${countTopics(results)}${describeHarms(results) || describeExceptions(results)}`;
   const others = [
     interrupted && CUT_SHORT,
     now && (now.status !== "pass" || now.partitions.length > 0) && `right now, ${summariseNow(now)}`,
@@ -74,5 +78,7 @@ export function summariseCheck({ status, results, interrupted, unread = [], now,
   ].filter(Boolean);
   // Whatever decided the status comes first: "FAIL all 3 topics pass" would read as a contradiction.
   const topicsDecide = !interrupted && results.some((group) => group.status === status);
-  return (topicsDecide ? [topics, ...others] : [...others, topics]).join("; ");
+  return (topicsDecide || others.length === 0 ? [topics, ...others] : [...others, `apart from that, ${topics}`]).join(
+    "; ",
+  );
 }

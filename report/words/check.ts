@@ -2,43 +2,37 @@
 
 import type { GroupResult } from "../../commands/check/check.ts";
 import type { Delivery } from "../../commands/check/delivery.ts";
-import type { Margin } from "../../commands/check/margin.ts";
 import type { Verdict } from "../../commands/check/verdict.ts";
 import type { Concern } from "../../config/policy/policy.ts";
-import { type FaultCounts, formatBudget, totalFaults } from "../../settings/budget.ts";
-import { formatPlace, type Place } from "../../settings/input-error.ts";
+import { formatBudget, totalFaults } from "../../settings/budget.ts";
+import { groupBy } from "../../settings/group-by.ts";
 import type { TextStyle } from "../text/terminal.ts";
+import { describeAssumed } from "./assumed.ts";
 import { countDefects } from "./defects.ts";
+import { describeBudget, describeFaults } from "./faults.ts";
 import { describeFix } from "./fix.ts";
-import { describeFaults, describeOutage, describeSettings, plural } from "./general.ts";
+import { describeOutage, describeSettings, plural } from "./general.ts";
+import { describeMargin, ONCE_IN_SYNC } from "./margin.ts";
+import type { Note } from "./note.ts";
 import { describePlacement } from "./placement.ts";
+import { describeTopics } from "./topics.ts";
 
 export { summariseCheck } from "./check-summary.ts";
-
-const TOPICS_NAMED = 5;
-
-export function describeTopics({ cluster, topics, places }: GroupResult): string {
-  const names = topics.slice(0, TOPICS_NAMED).map((topic, index) => {
-    const place = topics.length <= 2 && places[index];
-    return `${topic ?? "a new topic"}${place ? ` (${formatPlace(place)})` : ""}`;
-  });
-  const more =
-    topics.length > TOPICS_NAMED ? ` and ${(topics.length - TOPICS_NAMED).toLocaleString("en-US")} more` : "";
-  return `${names.join(", ")}${more}${cluster === null ? "" : ` in ${cluster}`}`;
-}
+export { describeTopics } from "./topics.ts";
 
 export function describeBounds({ writes, faults }: NonNullable<Verdict["bounds"]>): string {
-  return `exhaustive at operator level up to ${plural(writes, "write")} and ${plural(faults, "fault")}`;
+  return `once more, exhaustively, up to ${plural(writes, "write")} and ${plural(faults, "fault")}`;
 }
 
-function describeEffort({ method, runs, steps, states, bounds, operatorLevel }: Verdict): string {
+function describeSearch({ method, runs, steps, states, bounds, operatorLevel }: Verdict): string {
   const effort = `${plural(runs, "run")}${steps ? `, ${plural(steps, "step")}` : ""}`;
-  if (!operatorLevel) return `${method}, ${effort}`;
+  if (!operatorLevel) return `Searched: ${method}, ${effort}`;
   const visited = plural(operatorLevel.states, "state");
-  const operator = operatorLevel.complete
-    ? `complete at operator level, ${visited}`
-    : `only a sample: the operator level stopped at ${visited}`;
-  return `${operator}; ${bounds ? `${describeBounds(bounds)}, ${plural(states ?? 0, "state")}; ` : ""}races sampled, ${effort}`;
+  const orders = operatorLevel.complete
+    ? `every order of these faults (${visited})`
+    : `only some orders of these faults (stopped at ${visited})`;
+  const again = bounds ? `, and ${describeBounds(bounds)} (${plural(states ?? 0, "state")})` : "";
+  return `Searched: ${orders}${again}; races between messages only by sample (${effort})`;
 }
 
 function withWaiver(summary: string, { waiver }: Verdict): string {
@@ -46,18 +40,18 @@ function withWaiver(summary: string, { waiver }: Verdict): string {
 }
 
 function summariseDurability({ durability, policy }: GroupResult): string {
-  const budget = formatBudget(policy.survive);
+  const budget = describeBudget(policy.survive);
   const { faults, reason, knownDefect, knownDefects = [] } = durability;
-  const except = knownDefects.length > 0 ? `, except through ${countDefects(knownDefects)}` : "";
-  if (!faults) return reason ?? `no acknowledged write is lost with ${budget}${except} (${describeEffort(durability)})`;
+  const ids = knownDefects.map(({ id }) => id).join(", ");
+  const except = knownDefects.length > 0 ? `, except through ${countDefects(knownDefects)} (${ids})` : "";
+  if (!faults) return reason ?? `no acknowledged write is lost with ${budget}${except}. ${describeSearch(durability)}`;
+  const loss =
+    totalFaults(faults) > 0
+      ? `${describeFaults(faults)} can lose an acknowledged write`
+      : "an acknowledged write can be lost without any fault";
   const through = knownDefect ? ` through Kafka's known defect ${knownDefect}` : "";
-  return withWaiver(
-    `${describeFaults(faults)} can lose an acknowledged write${through} (budget ${budget})`,
-    durability,
-  );
+  return withWaiver(`${loss}${through}. The policy asks it to survive ${budget}`, durability);
 }
-
-const ONCE_IN_SYNC = "once every replica is back in sync";
 
 function summariseAvailability({ availability, placement, policy: { writableWith } }: GroupResult): string {
   const { faults, message, reason, method, lostQuorum: lost } = availability;
@@ -75,7 +69,7 @@ function summariseAvailability({ availability, placement, policy: { writableWith
   const claim = placement?.degraded
     ? `${ONCE_IN_SYNC}, ${any} may stop without blocking writes`
     : `writes go on with ${any} stopped`;
-  return reason ?? `${claim} (${describeEffort(availability)})${frozen}`;
+  return reason ?? `${claim} (each case tried, ${plural(availability.runs, "run")})${frozen}`;
 }
 
 export type WordedVerdict = Verdict & {
@@ -128,35 +122,6 @@ export function describeGroupSettings({ model }: GroupResult): string {
   return model ? describeSettings(model) : "unknown settings";
 }
 
-/** Where a topic is declared; for a new topic, the line of a setting that the fix changes, or else of any. */
-export function placeOf({ places, settings, fix }: GroupResult, index: number): Place | undefined {
-  const declared = places[index];
-  // The settings' origins are those of the first topic alone.
-  if (declared || index > 0) return declared ?? undefined;
-  const origins = [...Object.keys(fix?.changes ?? {}), ...Object.keys(settings)].map((key) => settings[key]?.origin);
-  const origin = origins.find((candidate) => candidate?.kind === "file");
-  return origin && { file: origin.file, line: origin.line };
-}
-
-/** Sets that differ only in how the other brokers are taken out of the way are told as one: "1 stop/lag + 2 destroy". */
-export function describeFaultSets(sets: readonly FaultCounts[]): string {
-  const ways = new Map<string, string[]>();
-  for (const set of sets) {
-    const [mild, ...others] = (["stop", "lag", "partition", "crash"] as const).filter((kind) => set[kind]);
-    const shape =
-      mild && others.length === 0 && totalFaults(set) > 1
-        ? describeFaults(set).replace(mild, "#")
-        : describeFaults(set);
-    ways.set(shape, [...(ways.get(shape) ?? []), mild]);
-  }
-  return [...ways].map(([shape, kinds]) => shape.replace("#", kinds.join("/"))).join("; ") || "none found";
-}
-
-function describeOutages({ brokersDown, rackDown }: Margin): string {
-  if (brokersDown === null) return "writes are blocked even with every broker up";
-  return `${plural(brokersDown, "broker")}${rackDown === null ? "" : rackDown ? ", or any one rack" : ", and no whole rack for certain"}`;
-}
-
 function describeDelivery({ duplicates, reordering, runs, message, report, fix }: Delivery): string {
   if (!duplicates && !reordering) return `no duplicate or reordering by retries in ${plural(runs, "directed run")}`;
   const harm = [duplicates && "duplicate", reordering && "reorder"].filter(Boolean).join(" and ");
@@ -164,27 +129,38 @@ function describeDelivery({ duplicates, reordering, runs, message, report, fix }
   return `${head}${fix ? ` Fix: ${fix} (rechecked).` : ""}${report ? ` Story: ${report}` : ""}`;
 }
 
-function describeAssumptions({ assumed, settings, durability, availability }: GroupResult): string {
-  const deciding = new Set([...(durability.hangsOn ?? []), ...(availability.hangsOn ?? [])]);
-  const pairs = assumed.filter((key) => key !== "enable.idempotence").map((key) => `${key}=${settings[key]?.value}`);
-  return `${pairs.join(" ")}${deciding.size > 0 ? `; the verdict hangs on ${[...deciding].join(" and ")}` : ""}`;
+function deliveryNote({ delivery }: GroupResult): Note[] {
+  return delivery?.required.length === 0
+    ? [["Delivery", describeDelivery(delivery), { whole: [delivery.report] }]]
+    : [];
 }
 
-/** What follows a group's verdicts, each with its label: the fix, the margins, and what was assumed. */
-export function describeGroupNotes(group: GroupResult): [label: string, text: string][] {
-  const { margin, delivery, placement } = group;
-  const notes: [string, string][] = delivery?.required.length === 0 ? [["Delivery", describeDelivery(delivery)]] : [];
-  if (placement) notes.unshift(["Partitions", describePlacement(placement)]);
-  notes.push(...describeFix(group));
-  if (margin)
-    notes.push(
-      ["Loses data", describeFaultSets(margin.loss)],
-      ["Strands it", describeFaultSets(margin.stranded)],
-      [
-        "May be down",
-        `${describeOutages(margin)}${placement?.degraded && margin.brokersDown ? `, ${ONCE_IN_SYNC}` : ""}`,
-      ],
-    );
-  const assumptions = describeAssumptions(group);
-  return assumptions === "" ? notes : [...notes, ["Assumed", assumptions]];
+/** Notes that not all of the groups share say whose they are. */
+function byOwner(groups: readonly GroupResult[], notesOf: (group: GroupResult) => Note[]): Note[] {
+  const kinds = [...groupBy(groups, (group) => JSON.stringify(notesOf(group))).values()];
+  return kinds.flatMap((owners) => {
+    const notes = notesOf(owners[0]);
+    if (kinds.length === 1 || notes.length === 0) return notes;
+    const [[label, text, layout], ...rest] = notes;
+    const topics = [...new Set(owners.flatMap((owner) => owner.topics))];
+    return [[label, `for ${describeTopics({ cluster: null, topics })}: ${text}`, layout], ...rest];
+  });
+}
+
+/**
+ * What follows the verdicts of a group, or of several with one answer: what it survives, what lies beyond the policy,
+ * what to change, and what was assumed.
+ */
+export function describeGroupNotes(given: GroupResult | readonly GroupResult[], verbose = false): Note[] {
+  const groups = [given].flat();
+  const { survive, writableWith } = groups[0].policy;
+  const policy: Note = ["Policy", `--survive ${formatBudget(survive)} --writable-with ${writableWith}`];
+  return [
+    ...groups.flatMap(({ placement }): Note[] => (placement ? [["Partitions", describePlacement(placement)]] : [])),
+    ...describeMargin(groups[0], verbose),
+    ...byOwner(groups, describeFix),
+    ...byOwner(groups, deliveryNote),
+    ...describeAssumed(groups),
+    ...(verbose ? [policy] : []),
+  ];
 }

@@ -5,13 +5,15 @@ import type { Counterexample } from "../../commands/counterexample.ts";
 import type { FuzzResult } from "../../commands/fuzz/fuzz.ts";
 import type { ReplayResult } from "../../commands/replay.ts";
 import type { ShrinkResult } from "../../commands/shrink.ts";
+import { parseBudget } from "../../settings/budget.ts";
 import { settingsFlags } from "../../settings/format.ts";
 import { type DefectId, KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { ReplayedReport } from "../story/story.ts";
 import { commandLine, pathArgument, plain, wrap } from "../text/terminal.ts";
 import { embeddedReplay, embeddedStory, onClasses } from "./embedded.ts";
 import { quoteEvent } from "./event.ts";
-import { describeFaults, describeSettings, plural } from "./general.ts";
+import { describeBudget, describeFaults } from "./faults.ts";
+import { describeSettings, plural } from "./general.ts";
 
 /** A story to show, and the files that hold it. The command line's JSON has no `details`, which leaves the message. */
 export interface StorySource extends Partial<Pick<Counterexample, "message" | "report" | "scenario">> {
@@ -134,7 +136,8 @@ function fuzzFinding(result: FuzzResult, program: string): Finding {
     ];
     return { ...head, subject: head.subject + through, summary, notes, story };
   }
-  const budget = campaign.includes("--faults") ? campaign[campaign.indexOf("--faults") + 1] : "generated fault budgets";
+  const faults = campaign.includes("--faults") && parseBudget("--faults", campaign[campaign.indexOf("--faults") + 1]);
+  const budget = faults ? describeBudget(faults) : "generated fault budgets";
   const met = status === "pass" ? (result.knownDefects?.length ?? 0) : 0;
   const except = met > 0 ? `, except through ${plural(met, "known defect")} of Kafka` : "";
   return {

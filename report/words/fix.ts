@@ -6,8 +6,7 @@ import { commandLine } from "../../settings/command-line.ts";
 import { formatPlace } from "../../settings/input-error.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import { plural } from "./general.ts";
-
-export type Note = [label: string, text: string];
+import type { Note } from "./note.ts";
 
 const MOST_LINES = 12;
 
@@ -21,8 +20,14 @@ function describeEdit({ action, key, value, file, line, within }: Edit): string 
     : `${place}: add ${pair}${within ? ` to ${within}` : ""}`;
 }
 
-function describeStep({ text, command: [program, ...args] = [] }: Step): string {
-  return program ? `${text}: ${commandLine(program, args)}` : text;
+function editNote(edit: Edit): Note {
+  const text = describeEdit(edit);
+  return ["Edit", text, { whole: [text] }];
+}
+
+function stepNote(label: string, { text, command: [program, ...args] = [] }: Step): Note {
+  const command = program && commandLine(program, args);
+  return [label, command ? `${text}: ${command}` : text, { whole: [command] }];
 }
 
 function rechecked(runs: number): string {
@@ -37,9 +42,10 @@ function describeChoice({ changes, costs, runs, mustStayUp }: Choice): Note {
   return ["Or", `${accepted}: writes go on without any other rack ${rechecked(runs)}. Cost: ${cost}`];
 }
 
-function few(label: string, lines: readonly string[]): Note[] {
-  const more = `and ${(lines.length - MOST_LINES).toLocaleString("en-US")} more, which --format json lists`;
-  return (lines.length > MOST_LINES + 1 ? [...lines.slice(0, MOST_LINES), more] : lines).map((line) => [label, line]);
+function few(notes: readonly Note[]): Note[] {
+  if (notes.length <= MOST_LINES + 1) return [...notes];
+  const more = `and ${(notes.length - MOST_LINES).toLocaleString("en-US")} more, which --format json lists`;
+  return [...notes.slice(0, MOST_LINES), [notes[0][0], more]];
 }
 
 /** The change of settings, then each edit and each step that makes it. */
@@ -56,13 +62,14 @@ export function describeFix({ fix, durability, availability, interrupted }: Grou
   const changes = Object.entries(fix.changes).flatMap(([key, value]) =>
     (keys[key] ?? [key]).map((one) => `${one}=${value}`),
   );
-  const stepsOf = (needed: boolean): string[] => steps.filter((step) => step.needed === needed).map(describeStep);
-  if (changes.length === 0) return few("Fix", stepsOf(true));
+  const stepsOf = (label: string, needed: boolean): Note[] =>
+    few(steps.filter((step) => step.needed === needed).map((step) => stepNote(label, step)));
+  if (changes.length === 0) return stepsOf("Fix", true);
   return [
     ["Fix", `${changes.join(" ")} ${rechecked(fix.runs)}. Cost: ${fix.costs.join("; ")}`],
-    ...few("Edit", edits.map(describeEdit)),
-    ...few("Do", stepsOf(true)),
-    ...few("Also", stepsOf(false)),
+    ...few(edits.map(editNote)),
+    ...stepsOf("Do", true),
+    ...stepsOf("Also", false),
     ...(fix.choices ?? []).map(describeChoice),
   ];
 }

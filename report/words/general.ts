@@ -1,6 +1,5 @@
 import type { Warning } from "../../config/configuration.ts";
 import type { ScenarioDefect, ScenarioFailure } from "../../scenario/run.ts";
-import { FAULT_KINDS, type FaultCounts } from "../../settings/budget.ts";
 import { settingWords } from "../../settings/format.ts";
 import { formatPlace } from "../../settings/input-error.ts";
 import { isSince } from "../../settings/releases.ts";
@@ -11,11 +10,6 @@ export const CUT_SHORT = "cut short by a signal, so nothing counts as passed";
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function describeFaults(faults: FaultCounts): string {
-  const kinds = FAULT_KINDS.filter((kind) => faults[kind]);
-  return kinds.map((kind) => `${faults[kind]} ${kind}`).join(" + ") || "no fault";
 }
 
 export function describeOutage(down: number | "rack"): string {

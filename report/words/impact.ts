@@ -6,9 +6,8 @@ import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { partitionName } from "../../settings/partition-names.ts";
 import { plural } from "./general.ts";
+import type { Note } from "./note.ts";
 import { USERS } from "./now.ts";
-
-type Note = [label: string, text: string];
 
 const SHOWN = 10;
 

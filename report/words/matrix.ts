@@ -1,13 +1,13 @@
 import type { Margin } from "../../commands/check/margin.ts";
 import type { Cell, MatrixResult } from "../../commands/matrix.ts";
-import { formatBudget, totalFaults } from "../../settings/budget.ts";
 import { formatValue } from "../../settings/format.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { MAIN_SETTINGS, rowsInOrder, type SettingRow } from "../../settings/table.ts";
-import { describeBounds, describeFaultSets } from "./check.ts";
+import { describeBounds } from "./check.ts";
 import { defectsWorthTelling } from "./defects.ts";
-import { CUT_SHORT, describeFaults, describeOutage, plural } from "./general.ts";
+import { describeBudget, describeFaultSets } from "./faults.ts";
+import { CUT_SHORT, describeOutage, plural } from "./general.ts";
 
 const COLUMN_ROWS = rowsInOrder(...MAIN_SETTINGS, "flushMessages", "brokers", "mode", "elr");
 
@@ -30,10 +30,7 @@ export function settingColumns(cells: readonly Cell[]): [title: string, show: (c
 }
 
 export function describeLoss({ loss }: Margin): string {
-  const single = loss.filter((set) => totalFaults(set) === 1);
-  if (single.length < 2) return describeFaultSets(loss);
-  const others = loss.slice(single.length).map(describeFaults);
-  return [`any 1 of ${single.flatMap(Object.keys).join(", ")}`, ...others].join("; ");
+  return describeFaultSets(loss).join("; ") || "none found";
 }
 
 export function describeBlockage({ brokersDown, rackDown }: Margin): string {
@@ -85,7 +82,7 @@ export function matrixNotes({ cells, policy, interrupted }: MatrixResult): strin
   const exhaustive = bounds ? `, and ${describeBounds(bounds)} (${plural(states, "state")})` : "";
   const effort =
     passed.length > 0
-      ? ` A pass is ${passed.every(({ operatorLevel }) => operatorLevel?.complete) ? "complete" : "not always complete"} at operator level, and its races are sampled in ${plural(passed[0].runs, "run")}${exhaustive}.`
+      ? ` A pass has searched ${passed.every(({ operatorLevel }) => operatorLevel?.complete) ? "every order" : "many orders, but not always every order,"} of these faults${exhaustive}; races between messages only by sample (${plural(passed[0].runs, "run")}).`
       : "";
   const releases = new Set(
     cells.map(({ settings }) => `Kafka ${settings.kafka} with ELR ${settings.elr ? "on" : "off"}`),
@@ -93,8 +90,8 @@ export function matrixNotes({ cells, policy, interrupted }: MatrixResult): strin
   const defects = [...new Set(passed.flatMap(defectsWorthTelling).map(({ id }) => id))];
   return [
     ...(interrupted ? [`Inconclusive: ${CUT_SHORT}, and rows may be missing.`] : []),
-    `Gate: survive ${formatBudget(policy.survive)}, and take writes with ${describeOutage(policy.writableWith)} down.${effort}`,
-    `Fault sets come from the search at operator level.${releases.size === 1 ? ` All rows are ${[...releases][0]}.` : ""}`,
+    `Gate: survive ${describeBudget(policy.survive)}; and take writes with ${describeOutage(policy.writableWith)} down.${effort}`,
+    `The fewest faults are those that need no race between messages.${releases.size === 1 ? ` All rows are ${[...releases][0]}.` : ""}`,
     ...defects.map(
       (id) => `A pass does not cover Kafka's known defect ${id}, where it is listed. ${KNOWN_DEFECTS[id].lowersRisk}`,
     ),

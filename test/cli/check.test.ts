@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { unwrap } from "../report/unwrap.ts";
 import { invoke, printed } from "./isrcheck.ts";
 
 const sample = (name) => resolve("test/fixtures/config", name);
@@ -8,11 +9,11 @@ const sample = (name) => resolve("test/fixtures/config", name);
 test("the usual settings pass, and the verdict names its budget and effort", async () => {
   const { status, stdout } = await invoke("check --rf 3 --min-isr 2 --acks all");
   expect(status).toBe(0);
-  expect(stdout).toMatch(
-    /transient=any,destroy=1, except through 3 known defects of Kafka \(complete at operator level, \d+ states; races sampled, [\d,]+ runs/,
+  expect(unwrap(stdout)).toMatch(
+    /a broker lost for good plus any number of .* kill -9s, except through 3 known defects of Kafka .* every order of these faults \(\d+ states\); races between messages only by sample \([\d,]+ runs/,
   );
-  expect(stdout).toContain("exhaustive, 3 runs");
-  expect(stdout).toMatch(/Assumed: .*kafka=4\.4/);
+  expect(stdout).toContain("each case tried, 3 runs");
+  expect(unwrap(stdout)).toMatch(/Assumed: .*kafka=4\.4/);
 });
 
 test("the acks=1 loss reads in ten lines, and both printed commands reproduce it", async () => {
@@ -60,6 +61,6 @@ test.each([
   ["bad-trailing-comment.properties", 2, /bad-trailing-comment\.properties:4: .*min\.insync\.replicas.*comment/],
 ])("%s exits %i", async (name, code, output) => {
   const { status, stdout, stderr } = await invoke(["check", sample(name)]);
-  expect(stdout + stderr).toMatch(output);
+  expect(unwrap(stdout) + stderr).toMatch(output);
   expect(status).toBe(code);
 });

@@ -18,7 +18,7 @@ test("a broken requirement has its own story, test case, annotation and column",
   const args = `check producer.properties --rf 2 --min-isr 2 ${QUICK} --require no-duplicates`;
   const { status, stdout, stderr } = await invoke(args, { cwd, env: { GITHUB_ACTIONS: "true" } });
   expect(status).toBe(1);
-  expect(stdout).toMatch(/Delivery: +FAIL +no-duplicates required.*\n\n.*\n +1\. /);
+  expect(stdout).toMatch(/Delivery: +FAIL +no-duplicates required(?:.+\n)+\n.*\n +1\. /);
   expect(stdout + stderr).toMatch(/^::error .*title=Delivery%3A fail::a new topic: no-duplicates required/m);
   const printed = async (format) => (await invoke(`${args} --format ${format}`, { cwd })).stdout;
   expect(await printed("junit")).toMatch(/classname="isrcheck.delivery"[^>]*>\s*<failure/);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { unwrap } from "../report/unwrap.ts";
 import { invoke, scratch } from "./isrcheck.ts";
 
 const [PAGE] = readFileSync("docs/questions.md", "utf8").split("## What tutorials get wrong");
@@ -18,7 +19,7 @@ test("every section has a command", () => {
 test.each(ANSWERS)("isrcheck %s", async (command, extract, code) => {
   const { status, stdout, stderr } = await run(command);
   expect(status, stderr).toBe(Number(code));
-  let rest = squeeze(stdout);
+  let rest = squeeze(unwrap(stdout));
   for (const line of squeeze(extract).trim().split("\n")) {
     expect(rest).toContain(line);
     rest = rest.slice(rest.indexOf(line) + line.length);

@@ -12,6 +12,7 @@ import { pageOf } from "../../report/html/results.ts";
 import { render } from "../../report/render.ts";
 import { fitDefect } from "../../search/stories/fit.ts";
 import { completeSettings } from "../../settings/settings.ts";
+import { unwrap } from "../report/unwrap.ts";
 
 const out = mkdtempSync(join(tmpdir(), "isrcheck-"));
 afterAll(() => rmSync(out, { recursive: true }));
@@ -37,8 +38,8 @@ test("a pass lists the defects that can reach it, with reports that replay", asy
 test("every format says what the pass leaves out", () => {
   const pages = [annotationsOf(passed), pageOf(passed, "isrcheck").cards].map((page) => JSON.stringify(page));
   for (const text of [...pages, ...["text", "markdown", "junit"].map((format) => render(passed, format, STYLE))]) {
-    expect(text).toContain("except through 3 known defects of Kafka");
-    expect(text).toContain("Keep the ISR from flapping");
+    expect(unwrap(text)).toMatch(/(except through|leaving aside) 3 known defects of Kafka/);
+    expect(unwrap(text)).toContain("Keep the ISR from flapping");
   }
   expect(pageOf(passed, "isrcheck").stories).toHaveLength(3);
 });
@@ -54,7 +55,7 @@ test.each([
 ])("a defect fails the gate when asked to (%j, %j)", async (settings, failOnDefect) => {
   const result = await gate({ ...SAFE, ...settings }, { failOnDefect });
   expect(result.results[0].durability).toMatchObject({ status: "fail", knownDefect: "forgotten-expansion" });
-  expect(render(result, "text", STYLE)).toMatch(/Fix: .*To lower the risk of forgotten-expansion/);
+  expect(unwrap(render(result, "text", STYLE))).toMatch(/Fix: .*To lower the risk of forgotten-expansion/);
 });
 
 test.each(["a", "b"])("a loss that needs no race fails, and names its defect (seed %s)", async (seed) => {

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { built, gate } from "../config/gate.ts";
+import { unwrap } from "../report/unwrap.ts";
 
 const { annotationsOf, format, render, renderPage } = built("report/render");
 const { loadInputs } = built("commands/inputs");
@@ -161,12 +162,12 @@ describe("right now", () => {
       { topic: "t", partition: 2, state: "blocked" },
       { topic: "t", partition: 1, state: "at-min-isr" },
     ]);
-    expect(format(result)).toMatch(/^FAIL {2}Right now/);
+    expect(format(result)).toMatch(/^FAIL {2}right now.*\n\nFAIL {2}Right now/);
     expect(format(result)).not.toContain("writes go on");
     const style = { colors: { bold: String, red: String, green: String, yellow: String }, program: "isrcheck" };
     const outputs = ["text", "markdown", "junit"].map((name) => render(result, name, style));
     for (const output of [...outputs, renderPage(result, "isrcheck"), annotationsOf(result)[0].message])
-      expect(output).toContain("Broker 0 or 5 must come back. An unclean election would let broker 7 lead");
+      expect(unwrap(output)).toContain("Broker 0 or 5 must come back. An unclean election would let broker 7 lead");
     expect(annotationsOf(result)[0]).toMatchObject({ level: "error", line: 5 });
   });
 
@@ -215,7 +216,9 @@ describe("right now", () => {
     const { result } = await check(
       topic("__consumer_offsets", ["1,2,3/1/1"]) + topic("__transaction_state", ["1,2,3/none/1", "1,2,3"]),
     );
-    expect(format(result)).toMatch(/no consumer group can commit$/m);
-    expect(format(result)).toContain("no transactional producer can begin or commit a transaction if its id maps");
+    expect(unwrap(format(result))).toMatch(/no consumer group can commit$/m);
+    expect(unwrap(format(result))).toContain(
+      "no transactional producer can begin or commit a transaction if its id maps",
+    );
   });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { NO_COLORS } from "../../report/text/terminal.ts";
 import { describeFix } from "../../report/words/fix.ts";
+import { noteLine } from "../../report/words/note.ts";
 import { applyFixes, optionsOf } from "./apply-fix.ts";
 import { built, gate } from "./gate.ts";
 import { folder } from "./helpers.ts";
@@ -37,7 +38,7 @@ async function repair(files, flags = {}) {
   const paths = Object.keys(files).length > 0 ? [root] : [];
   const { exit, result, complaint } = await gate("check", paths, optionsOf(flags));
   expect(complaint ?? exit).toBe(1);
-  const notes = result.results.flatMap(describeFix).map((note) => note.join(": ").replaceAll(`${root}/`, ""));
+  const notes = result.results.flatMap(describeFix).map((note) => noteLine(note).replaceAll(`${root}/`, ""));
   const fixes = result.results.flatMap(({ fix }) => fix ?? []);
   const after = await gate("check", paths, optionsOf(applyFixes(fixes, flags)));
   const lines = (label) =>

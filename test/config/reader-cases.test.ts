@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { readOptions } from "../../cli/options.ts";
 import { format } from "../../report/render.ts";
 import { invoke } from "../cli/isrcheck.ts";
+import { unwrap } from "../report/unwrap.ts";
 import { fixOutcomes } from "./fix-samples.ts";
 import { gate } from "./gate.ts";
 
@@ -25,7 +26,7 @@ async function run(args) {
     paths.map((path) => join(ROOT, path)),
     given,
   );
-  return { ...outcome, text: (outcome.complaint ?? format(outcome.result)).replaceAll(ROOT, "") };
+  return { ...outcome, text: (outcome.complaint ?? unwrap(format(outcome.result))).replaceAll(ROOT, "") };
 }
 
 const cli = (args, env) => invoke(`${args.replace(" ", ` ${ROOT}/`)} --runs 1 --workers 1`, { env });
@@ -78,7 +79,7 @@ const ANSWERS = {
   "check headline-not-smallest.properties --acks 1 --kafka 3.6": async (args) => {
     const { result, text } = await run(args);
     expect(result.results[0].durability.faults).toEqual({ stop: 1 });
-    expect(text).toContain("1 stop can lose an acknowledged write");
+    expect(text).toContain("a clean shutdown can lose an acknowledged write");
   },
 };
 
@@ -88,7 +89,7 @@ const SAYINGS = {
     /^FAIL {2}Right now: of 2 partitions, 1 offline, 1 blocked$/m,
     /invoices-0: no leader.* Broker 3 must come back\. An unclean election would let broker 1 or 2 lead, and lose/,
     /invoices-1: below min ISR, so acks=all writes are refused\. Broker 2 or 3 must come back/,
-    /Availability: PASS {2}once every replica is back in sync/,
+    /Availability: +PASS {2}once every replica is back in sync/,
   ],
   "describe-observers.txt": [
     /has observers \(3, 4\)/,
@@ -96,7 +97,7 @@ const SAYINGS = {
     /FAIL {2}writes are blocked with 1 replica stopped/,
   ],
   "one-rack-partition.txt": [
-    /racks=b,b,b\n {2}Durability: +FAIL {2}1 destroy-rack can lose/,
+    /racks=b,b,b\n {2}Durability: +FAIL {2}a rack lost for good can lose/,
     /Partitions: +ledger-0 \(1 partition, every replica in one rack\)/,
     /Partitions: +ledger-1 \(1 partition, replicas 2\+1 over 2 racks\)/,
     /with a reassignment, for example ledger-0 on brokers 2,1,3 in place of 2,5,8/,

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { pageOf } from "../../report/html/results.ts";
 import { annotationsOf, render } from "../../report/render.ts";
+import { unwrap } from "../report/unwrap.ts";
 import { failure, replay } from "./recorded-cluster.ts";
 
 const STEADY = { leader: 1, epoch: 0, replicas: [1, 2, 3], isr: [1, 2, 3] };
@@ -75,11 +76,13 @@ test("a member of a steady ISR that stays below the HW fails, in every format", 
   const same = (text) => text;
   const style = { colors: { bold: same, red: same }, program: "isrcheck" };
   expect(render(result, "text", style).split("\n")).toEqual([
+    expect.stringMatching(/^FAIL {2}the HW is past/),
+    "",
     "FAIL  Offsets: the HW is past the log end of 1 in-sync replica, whose election would lose committed records",
-    "  Below the HW: busy-0 has HW 10, but broker 3 is in its ISR and ends at 9",
-    "  Lag:          broker 3: behind in 1 partition, most by 3 in busy-0",
+    "  Below the HW:  busy-0 has HW 10, but broker 3 is in its ISR and ends at 9",
+    "  Lag:           broker 3: behind in 1 partition, most by 3 in busy-0",
   ]);
-  expect(render(result, "text", { ...style, verbose: true })).toContain(
+  expect(unwrap(render(result, "text", { ...style, verbose: true }))).toContain(
     "broker 2 LEO 12, lag 0; broker 3 LEO 9, lag 3",
   );
   expect(render(result, "junit", style)).toContain("<failure");

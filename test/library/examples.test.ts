@@ -13,7 +13,9 @@ test("check.ts tells of a loss that acks=all prevents", async () => {
 });
 
 test("own-property.ts shrinks to one stop, and replays", async () => {
-  expect(await printedBy("own-property")).toMatch(/1 stop.*BROKEN \(on-every-replica\).*on every replica.*reproduced/s);
+  expect(await printedBy("own-property")).toMatch(
+    /a clean shutdown.*BROKEN \(on-every-replica\).*on every replica.*reproduced/s,
+  );
 });
 
 test("arbitraries.ts shrinks to stopping each broker once", async () => {

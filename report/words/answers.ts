@@ -1,0 +1,33 @@
+// Groups that differ in nothing that their verdicts show are told as one.
+
+import type { GroupResult } from "../../commands/check/check.ts";
+import { groupBy } from "../../settings/group-by.ts";
+import { describeGroupSettings, verdictsOf } from "./check.ts";
+import { describeMargin } from "./margin.ts";
+import { describeTopics } from "./topics.ts";
+
+/** Each list has one answer, so its first group speaks for all. They keep the order of their first groups. */
+export function byAnswer(groups: readonly GroupResult[]): GroupResult[][] {
+  const answer = (group: GroupResult): string =>
+    JSON.stringify([
+      group.cluster,
+      group.policy,
+      describeGroupSettings(group),
+      verdictsOf(group).map(({ status, summary, report, message, details }) => [
+        status,
+        summary,
+        report,
+        message,
+        details,
+      ]),
+      describeMargin(group, true),
+    ]);
+  return [...groupBy(groups, answer).values()];
+}
+
+/** Every group names as many topics as it would alone. */
+export function describeAnswerTopics(groups: readonly GroupResult[]): string {
+  const [{ cluster }] = groups;
+  const names = new Set(groups.map((group) => describeTopics({ ...group, cluster: null })));
+  return `${[...names].join(", ")}${cluster === null ? "" : ` in ${cluster}`}`;
+}
