@@ -5,7 +5,7 @@ import type { Warning } from "../config/configuration.ts";
 import * as library from "../index.ts";
 import type { Annotation } from "../report/annotations.ts";
 import { writeWhole } from "../report/file/store.ts";
-import { annotationsOf, render, renderPage, warningLine } from "../report/render.ts";
+import { annotationsOf, renderPage, renderPieces, warningLine } from "../report/render.ts";
 import { plain } from "../report/text/terminal.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { InputError } from "../settings/input-error.ts";
@@ -74,11 +74,11 @@ export async function execute(command: CommandName, operands: string[], flags: F
   const warned: Annotation[] = [];
   const result = await call(command, operands, flags, io, warned).finally(() => showProgress(io, ""));
   const style = textStyle(io, flags);
-  const text = render(result, format, style);
+  const pieces = renderPieces(result, format, style);
   const page = html === undefined ? undefined : { file: html, text: renderPage(result, style.program) };
   // A result that does not say that it was cut short could be taken for a pass.
   if (io.signal?.aborted && !("interrupted" in result)) return EXIT.interrupted;
-  print(io, "stdout", text, [...annotationsOf(result), ...warned]);
+  print(io, "stdout", pieces, [...annotationsOf(result), ...warned]);
   if (page) {
     writeWhole(page.file, page.text);
     io.stderr.write(`wrote ${plain(page.file)}\n`);

@@ -45,10 +45,30 @@ export function showProgress({ stderr }: Io, progress: string | Progress): void 
   stderr.write(`\r\u001b[K${message.slice(0, (stderr.columns || 80) - 1)}`);
 }
 
+/** About as many characters are written at a time. */
+const CHUNK = 1 << 20;
+
+function* inChunks(pieces: Iterable<string>): Generator<string> {
+  let chunk = "";
+  for (const piece of pieces) {
+    chunk += `${piece}\n`;
+    if (chunk.length < CHUNK) continue;
+    yield chunk;
+    chunk = "";
+  }
+  if (chunk !== "") yield chunk;
+}
+
 /** Under GitHub Actions, the annotations go to standard error, which leaves standard output fit to parse. */
-export function print(io: Io, stream: "stdout" | "stderr", text: string, annotations: readonly Annotation[]): void {
+export function print(
+  io: Io,
+  stream: "stdout" | "stderr",
+  text: string | Iterable<string>,
+  annotations: readonly Annotation[],
+): void {
   const inActions = io.env.GITHUB_ACTIONS === "true";
-  io[stream].write(`${inActions ? disarmCommands(text) : text}\n`);
+  for (const chunk of inChunks(typeof text === "string" ? [text] : text))
+    io[stream].write(inActions ? disarmCommands(chunk) : chunk);
   for (const { file, line, ...rest } of inActions ? fitAnnotations(annotations) : []) {
     // GitHub shows a path beside the diff only when it is relative to the checkout.
     const place =

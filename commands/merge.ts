@@ -6,6 +6,7 @@ import { BUDGET_SCHEMA, parseReport, SETTINGS_SCHEMA } from "../report/file/pars
 import { assertWritableFolder } from "../report/file/store.ts";
 import { addTallies, EMPTY_TALLY, type Tally } from "../search/campaign/batch.ts";
 import { type CampaignControls, runCampaign } from "../search/campaign/campaign.ts";
+import { groupBy } from "../settings/group-by.ts";
 import { InputError } from "../settings/input-error.ts";
 import { DEFECT_IDS } from "../settings/known-defects.ts";
 import { VERSION } from "./counterexample.ts";
@@ -86,6 +87,7 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
     "--runs": shard.campaignRuns,
     "set of flags": campaignArguments(shard.options),
   });
+  const byIndex = groupBy(results, ({ shard }) => shard.index);
   for (const result of results) {
     const { file, shard } = result;
     const differing = Object.keys(traits(first)).find(
@@ -94,7 +96,7 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
     if (differing) throw new InputError(`this shard has another ${differing} than ${first.file}`, { file });
     if (shard.index >= shard.count)
       throw new InputError(`there is no shard ${shard.index} of ${shard.count}`, { file });
-    const twin = results.find((other) => other.shard.index === shard.index);
+    const twin = byIndex.get(shard.index)?.[0];
     if (twin !== result) throw new InputError(`shard ${shard.index}/${shard.count} is also in ${twin?.file}`, { file });
     const share = shareOf(shard, shard.campaignRuns);
     if (!result.violation && result.runs !== share)
@@ -105,7 +107,7 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
     { length: Math.min(first.shard.count, results.length + MISSING_SHOWN) },
     (_, index) => index,
   )
-    .filter((index) => !results.some(({ shard }) => shard.index === index))
+    .filter((index) => !byIndex.has(index))
     .slice(0, MISSING_SHOWN)
     .map((index) => `${index}/${first.shard.count}`);
   if (missing.length > 0)

@@ -1,11 +1,13 @@
 // The way in to every renderer. Each works from the plain data of a result; to tell a story, it executes its events.
 
 import picocolors from "picocolors";
+import type { ExplainResult } from "../commands/explain.ts";
 import type { Result } from "../commands/result.ts";
 import type { Warning } from "../config/configuration.ts";
 import { InputError } from "../settings/input-error.ts";
 import { renderHtml } from "./html/document.ts";
 import { pageOf } from "./html/results.ts";
+import { jsonPieces } from "./json.ts";
 import { renderJunit } from "./junit/results.ts";
 import { renderMarkdown } from "./markdown/results.ts";
 import { renderText } from "./text/results.ts";
@@ -25,15 +27,24 @@ export const PROGRAM = "npx isrcheck";
 
 export { annotationsOf } from "./annotations.ts";
 
-/** Stories stay in their report files, so JSON leaves out every `details`. */
-function renderJson(result: Result): string {
-  return JSON.stringify(result, (key, value) => (key === "details" ? undefined : value), 2);
+const RENDERERS = { text: renderText, markdown: renderMarkdown, junit: renderJunit };
+
+/** In pieces that a line break joins, made as they are asked for. Whole, a large cluster's would fill the memory. */
+export function renderPieces(result: Result, format: Format, style: TextStyle): Iterable<string> {
+  if (format === "json") return jsonPieces(result);
+  const renderer = RENDERERS[format];
+  return result.command === "explain" && format !== "junit"
+    ? topicByTopic(result, (part) => renderer(part, style))
+    : [renderer(result, style)];
 }
 
-const RENDERERS = { text: renderText, json: renderJson, markdown: renderMarkdown, junit: renderJunit };
+function* topicByTopic(result: ExplainResult, renderPart: (part: ExplainResult) => string): Generator<string> {
+  yield renderPart({ ...result, topics: result.topics.slice(0, 1) });
+  for (const topic of result.topics.slice(1)) yield `\n${renderPart({ ...result, unread: [], topics: [topic] })}`;
+}
 
 export function render(result: Result, format: Format, style: TextStyle): string {
-  return RENDERERS[format](result, style);
+  return [...renderPieces(result, format, style)].join("\n");
 }
 
 /** A whole HTML file. */

@@ -170,20 +170,19 @@ function stricterReadings(cluster: DeclaredCluster): Reading[] {
 
 /** Beside several clusters, what names none may belong to any. */
 function otherHomes(cluster: DeclaredCluster, all: readonly DeclaredCluster[]): Reading[] {
-  const others = all.filter((other) => other !== cluster);
   const advice = "check each deployment by itself";
   if (cluster.isLoose) {
     if (cluster.topics.length === 0) return [];
-    return others
-      .filter(({ layers }) => layers.length > 0)
+    return all
+      .filter((other) => other !== cluster && other.layers.length > 0)
       .map((other) => [
         { ...other, topics: cluster.topics },
         `nothing says which cluster this belongs to, and it does not pass in ${other.name ?? "one of them"}; ${advice}`,
       ]);
   }
-  const stray = others.flatMap(({ isLoose, layers }) =>
-    isLoose ? layers.filter(({ level }) => level === "dynamic" || level === "per-broker") : [],
-  );
+  const stray = all
+    .filter(({ isLoose }) => isLoose)
+    .flatMap(({ layers }) => layers.filter(({ level }) => level === "dynamic" || level === "per-broker"));
   if (stray.length === 0) return [];
   const reason = `an input has dynamic settings that name no cluster, and this does not pass with them; ${advice}`;
   return [[{ ...cluster, layers: [...cluster.layers, ...stray] }, reason]];

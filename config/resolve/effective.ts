@@ -2,7 +2,7 @@ import { InputError, type Place } from "../../settings/input-error.ts";
 import { completeSettings, type Settings } from "../../settings/settings.ts";
 import { SETTING_ROWS } from "../../settings/table.ts";
 import type { EffectiveSetting, Quorum, TopicConfiguration, Tuning } from "../configuration.ts";
-import { byDefault, KEYS, pick, placeOf, type Values, withoutOrigins } from "../values.ts";
+import { byDefault, KEYS, pick, placeOf, type Sourced, type Values, withoutOrigins } from "../values.ts";
 import { describeVoter, UNKNOWN_RACK } from "./modelled-voters.ts";
 import { layoutOf } from "./placement.ts";
 
@@ -80,9 +80,19 @@ function complete(given: Partial<Settings>, topic: string | null, place?: Place)
   }
 }
 
+/** One object for each of Kafka's few defaults, since a large cluster would hold a million copies. */
+const DEFAULTS = new Map<unknown, Sourced<unknown>>();
+
+function sharedDefault(value: unknown): Sourced<unknown> {
+  if (value && typeof value === "object") return byDefault(value);
+  const shared = DEFAULTS.get(value) ?? Object.freeze({ value, origin: Object.freeze(byDefault(value).origin) });
+  DEFAULTS.set(value, shared);
+  return shared;
+}
+
 function show(always: readonly Shown[], values: Values, model: Settings): Record<string, EffectiveSetting> {
   const fields = [...always, ...WHEN_SET.filter((field) => values[field])];
   const shown: Record<string, EffectiveSetting> = {};
-  for (const field of fields) shown[KEYS[field]] = (values[field] ?? byDefault(model[field])) as EffectiveSetting;
+  for (const field of fields) shown[KEYS[field]] = (values[field] ?? sharedDefault(model[field])) as EffectiveSetting;
   return shown;
 }
