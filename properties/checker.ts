@@ -3,7 +3,8 @@
 import type { Snapshot } from "../model/index.ts";
 import { PROPERTIES } from "./all.ts";
 import { findAnyLoss, findPromisedLoss } from "./client/writes.ts";
-import { type History, observe } from "./history.ts";
+import type { History } from "./history.ts";
+import { observe } from "./observe.ts";
 import { judgeOwn, type OwnProperty } from "./own-property.ts";
 import {
   type EffectCheck,

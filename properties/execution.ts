@@ -18,7 +18,8 @@ import {
 } from "../model/index.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Checker, type CheckPlan, type Finding } from "./checker.ts";
-import { cloneHistory, createHistory, type History, observe } from "./history.ts";
+import { cloneHistory, type History } from "./history.ts";
+import { createHistory, observe } from "./observe.ts";
 import type { Violation } from "./property.ts";
 import { judgeByRecording } from "./recording.ts";
 import { owesWrite } from "./replica/convergence.ts";

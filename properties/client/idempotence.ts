@@ -52,7 +52,7 @@ function findDuplicate(
   const copy = send.batch || logStart > 0 ? findLast((at) => isSameSend(earlier(at).send, send)) : -1;
   const offset = copy >= 0 && (send.batch || copy < logStart) ? copy : findLast((at) => isSequenced(earlier(at)));
   const before = offset < 0 ? undefined : earlier(offset).send;
-  // Reports of the first model were not judged on deleted records.
+  // A report of schema 1 is not judged on deleted records.
   if (!before || !comesTooLate(history, send, before) || (offset < logStart && history.settings.model === 1))
     return undefined;
   const { excusedEpoch } = history;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createCluster, snapshot, snapshotAfter, step } from "../../model/index.ts";
 import { Checker } from "../../properties/checker.ts";
-import { createHistory } from "../../properties/history.ts";
+import { createHistory } from "../../properties/observe.ts";
 import { PROMISED_PROPERTIES } from "../../properties/property.ts";
 import { parseReport } from "../../report/file/parse-report.ts";
 import { spellOut } from "../../search/messages/schedules.ts";
