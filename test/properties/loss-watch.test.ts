@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { enabledEvents } from "../../model/index.ts";
 import { Execution } from "../../properties/execution.ts";
 import { describeLoss, lostRecords } from "../../properties/loss.ts";
 import { LossWatch } from "../../properties/loss-watch.ts";
+import { Walker, weighMoves } from "../../search/messages/walker.ts";
 import { pick, seededRandom } from "../../search/random.ts";
 import { completeSettings } from "../../settings/settings.ts";
 
@@ -11,7 +11,8 @@ const start = (settings) =>
 
 test("the watch suspects every record that a scan finds lost, however seldom it is asked", () => {
   const random = seededRandom("loss-watch");
-  const common = /^(fetch|metadata|produce|alter-partition|start|register|load|fence|unfence|heal|exit)/;
+  const budget = { transient: "any", reassign: "any", "power-loss": "any", "disk-loss": "any" };
+  const weights = weighMoves(["retries", "deletion"], budget, 1.5);
   let [lost, cleared] = [0, 0];
   for (let run = 0; run < 12; run++) {
     const execution = start({
@@ -19,13 +20,11 @@ test("the watch suspects every record that a scan finds lost, however seldom it 
       kafka: pick(random, ["0.10", "3.6", "4.2"]),
       uncleanLeaderElection: true,
     });
-    const { history, cluster } = execution;
+    const { history } = execution;
+    const walker = new Walker(execution, random, budget, weights);
     history.lossWatch = new LossWatch(execution.snapshot);
     for (let step = 0; step < 400; step++) {
-      const events = enabledEvents(cluster).filter(
-        ({ type }) => common.test(type) || (!type.startsWith("destroy") && random() < 0.03),
-      );
-      if (events.length > 0) execution.apply(pick(random, events));
+      execution.apply(walker.next());
       if (random() > 1 / (1 + (run % 10))) continue;
       const isLost = (index) => describeLoss(execution.snapshot, history, history.acknowledged[index]);
       const scanned = [...history.acknowledged.keys()].filter(isLost);
