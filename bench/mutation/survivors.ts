@@ -6,5 +6,4 @@ export const HARMLESS: Readonly<Record<string, string>> = {
   "removed-log-kept": "A replica that is added back reconciles its old log like any returning follower.",
   "removed-replica-fetches": "Its next fetch carries no leader epoch, so the leader fences it.",
   "exit-skips-log-start": "The log start falls back as it may after any crash, and no record is lost.",
-  "start-without-recovery": "The HW and log start from before the stop are valid, and newer than their checkpoints.",
 };
