@@ -2,13 +2,14 @@ import { readFileSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { assertWritableFolder } from "../report/file/store.ts";
 import { DOCTYPE } from "../report/html/document.ts";
+import { unwritable } from "../settings/folders.ts";
 import { InputError } from "../settings/input-error.ts";
 
 function statOf(file: string): Stats | undefined {
   try {
     return statSync(file, { throwIfNoEntry: false });
   } catch (error) {
-    throw new InputError(`cannot be written (${(error as NodeJS.ErrnoException).code})`, { file });
+    throw unwritable(file, error);
   }
 }
 

@@ -101,6 +101,11 @@ class CommandThread {
 }
 
 export function supervise(command: CommandName, operands: string[], flags: Flags): Promise<number> {
+  try {
+    process.cwd();
+  } catch {
+    throw new InputError("the working folder has been removed");
+  }
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => thread.interrupt());
   const thread = new CommandThread(command, operands, flags);
   return thread.finish();

@@ -8,7 +8,7 @@ import { nothingObserved } from "../scenario/run.ts";
 import type { Target } from "../scenario/target.ts";
 import { freshSeed } from "../search/random.ts";
 import { InputError, OptionError } from "../settings/input-error.ts";
-import { budget, listOf, optionsOf, parseArgument, parseOptions, SEARCH, TARGET, TEXT } from "./options.ts";
+import { budget, integer, listOf, optionsOf, parseArgument, parseOptions, SEARCH, TARGET, TEXT } from "./options.ts";
 import { byCluster, keepLogs, ranToEnd, TARGET_OPTIONS, withInstalledRelease, withKafka } from "./real-brokers.ts";
 import { readSources, SCENARIO_SOURCE, type ScenarioSource } from "./scenario-sources.ts";
 import { readSettings, scenarioSettings } from "./settings.ts";
@@ -18,6 +18,8 @@ const DEFAULT_RUNS = 10;
 const OPTIONS = optionsOf({
   ...SEARCH,
   ...TARGET_OPTIONS.shape,
+  /** All are generated before the first one runs. */
+  runs: integer(1, 100_000),
   /** Generated from `seed` unless given. A path may be a folder. */
   scenarios: listOf(SCENARIO_SOURCE),
   /** The most faults that a generated scenario may have. */

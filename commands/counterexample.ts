@@ -7,6 +7,8 @@ import { inUserIds } from "../scenario/observe.ts";
 import type { Operation } from "../scenario/scenario.ts";
 import { beginSimulation } from "../search/operations/operator-run.ts";
 import { countFaults, type FaultCounts } from "../settings/budget.ts";
+import { commandLine } from "../settings/command-line.ts";
+import { InputError } from "../settings/input-error.ts";
 import { defaultTimers, type Settings } from "../settings/settings.ts";
 
 /** A report and a shard name the version that made them, since a seed means something else in another. */
@@ -42,9 +44,20 @@ export function tellAsScenario(
   ]);
 }
 
+/** A full disk must not cost a finding that took hours, and a fresh seed, to make. */
+function saveOrSayHowToFind(out: string, report: Report): string {
+  try {
+    return saveReport(out, report);
+  } catch (error) {
+    if (!(error instanceof InputError && report.found)) throw error;
+    const again = commandLine("isrcheck", report.found.command);
+    throw new InputError(`${error.reason}; to find this counterexample again: ${again}`, error.place);
+  }
+}
+
 export function keepCounterexample(details: Report, out: string | undefined, scenarioText?: string): Counterexample {
   const { property, message } = details.violation;
-  const report = out === undefined ? undefined : saveReport(out, details);
+  const report = out === undefined ? undefined : saveOrSayHowToFind(out, details);
   const scenario =
     out === undefined || scenarioText === undefined ? undefined : saveNew(out, property, "scenario", scenarioText);
   return {

@@ -98,6 +98,9 @@ function assertOneCampaign(results: readonly ShardResult[]): void {
       throw new InputError(`there is no shard ${shard.index} of ${shard.count}`, { file });
     const twin = byIndex.get(shard.index)?.[0];
     if (twin !== result) throw new InputError(`shard ${shard.index}/${shard.count} is also in ${twin?.file}`, { file });
+    const run = result.violation?.run;
+    if (run !== undefined && (run >= shard.campaignRuns || run % shard.count !== shard.index))
+      throw new InputError(`its failing run, ${run}, is not one of this shard's`, { file });
     const share = shareOf(shard, shard.campaignRuns);
     if (!result.violation && result.runs !== share)
       throw new InputError(`this shard was cut short after ${result.runs} of its ${share} runs`, { file });

@@ -1,12 +1,12 @@
 // What `run` and `conform` share when they start Kafka on this machine.
 
-import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { ClusterError } from "../kafka/cluster-error.ts";
 import { chooseVersion } from "../kafka/distribution.ts";
 import { KafkaTarget } from "../kafka/kafka-target.ts";
 import type { Setup } from "../scenario/scenario.ts";
+import { makeFolder, makeUniqueFolder } from "../settings/folders.ts";
 import { InputError } from "../settings/input-error.ts";
 import { parseRelease } from "../settings/releases.ts";
 import type { Assignment } from "../settings/table.ts";
@@ -44,8 +44,8 @@ export function byCluster<T extends Setup>(setups: readonly T[]): T[] {
 }
 
 export function keepLogs(target: KafkaTarget, out: string): string {
-  mkdirSync(out, { recursive: true });
-  const folder = mkdtempSync(join(out, "broker-logs-"));
+  makeFolder(out);
+  const folder = makeUniqueFolder(join(out, "broker-logs-"));
   target.keepLogs(folder);
   return folder;
 }

@@ -14,7 +14,7 @@ import { parseSetting } from "../settings/table.ts";
 import { assertAsShipped, withEmbedded } from "./embedded.ts";
 import { FAIL_ON_DEFECT, listOf, optionsOf, parseArgument, parseOptions, SIGNAL, TARGET } from "./options.ts";
 import { byCluster, keepLogs, ranToEnd, TARGET_OPTIONS, withInstalledRelease, withKafka } from "./real-brokers.ts";
-import { readSource, readSources, SCENARIO_SOURCE, type ScenarioSource } from "./scenario-sources.ts";
+import { readSource, readSources, SCENARIO_SOURCE, type ScenarioSource, type Unread } from "./scenario-sources.ts";
 import { pairFlags, SETTINGS_OPTIONS, scenarioSettings } from "./settings.ts";
 
 const OPTIONS = optionsOf({
@@ -43,6 +43,8 @@ export interface RunResult {
   readonly status: "pass" | "fail" | "inconclusive";
   /** Set when a signal cut it short. Nothing in it passes then. */
   readonly interrupted?: true;
+  /** The parts of a folder that could not be read. */
+  readonly unread?: readonly Unread[];
   readonly results: readonly ScenarioResult[];
   /** Every scenario that was to run, and the settings flags that they ran under. */
   readonly details?: { readonly scenarios: readonly Scenario[]; readonly flags: readonly string[] };
@@ -52,13 +54,17 @@ export interface SingleScenarioResult extends ScenarioResult {
   readonly command: "scenario";
 }
 
-async function readScenarios(sources: readonly ScenarioSource[], options: Options): Promise<Scenario[]> {
+async function readScenarios(
+  sources: readonly ScenarioSource[],
+  options: Options,
+  unread: Unread[],
+): Promise<Scenario[]> {
   const given = scenarioSettings(options);
   const { on = "model" } = options;
   const overrides = on === "model" ? given.overrides : withInstalledRelease(given.overrides);
   const assumptions = on === "embedded" ? { kafka: EMBEDDED_RELEASES[0], ...given.assumptions } : given.assumptions;
   const scenarios: Scenario[] = [];
-  for await (const [text, file] of readSources(sources)) {
+  for await (const [text, file] of readSources(sources, (part) => unread.push(part))) {
     const scenario = parseScenario(text, file, overrides, assumptions);
     const problem = on !== "model" && (on === "kafka" ? whyNotRunnable : whyNotEmbeddable)(scenario.settings);
     if (problem) throw new InputError(problem, { file });
@@ -114,11 +120,12 @@ export async function run(sources: readonly ScenarioSource[], given: RunOptions)
   const options = parseOptions("run", OPTIONS, given);
   if (options.on === "kafka" && options.failOnDefect?.length)
     throw new OptionError("failOnDefect needs the model: no promise is checked on real brokers", ["failOnDefect"]);
-  const scenarios = await readScenarios(parseArgument("scenarios", listOf(SCENARIO_SOURCE), sources), options);
+  const unread: Unread[] = [];
+  const scenarios = await readScenarios(parseArgument("scenarios", listOf(SCENARIO_SOURCE), sources), options, unread);
   const results: ScenarioResult[] = [];
   const ended = await ranToEnd(runAll(scenarios, options, results), options);
   const interrupted = options.signal?.aborted;
-  const complete = ended && !interrupted;
+  const complete = ended && !interrupted && unread.length === 0;
   const status = results.some((result) => result.status === "fail") ? "fail" : complete ? "pass" : "inconclusive";
   // A key that the model does not know could hold a secret.
   const [settings, assume] = [options.settings, options.assume].map((pairs) =>
@@ -129,6 +136,7 @@ export async function run(sources: readonly ScenarioSource[], given: RunOptions)
     command: "run",
     status,
     ...(interrupted && { interrupted }),
+    ...(unread.length > 0 && { unread }),
     results: interrupted ? results.filter(({ failure }) => failure) : results,
     details: { scenarios, flags: [...pairFlags({ settings, assume }), ...failOnDefectFlags(options.failOnDefect)] },
   };

@@ -1,9 +1,10 @@
 // Where `run` and `conform` get their scenarios: files, folders, the caller's text, or those that come with isrcheck.
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import * as z from "zod";
+import { whyUnreadable } from "../config/read/files.ts";
 import { readText } from "../config/read/text.ts";
 import { ModelTarget } from "../scenario/model-target.ts";
 import { parseScenario } from "../scenario/parse.ts";
@@ -18,22 +19,60 @@ export const SCENARIO_SOURCE = z.union([TEXT, z.object({ name: TEXT.optional(), 
 /** The path of a scenario file, or a scenario's text. */
 export type ScenarioSource = z.input<typeof SCENARIO_SOURCE>;
 
+/** A part of a folder that cannot be read, and may hold a scenario. */
+export interface Unread {
+  readonly file: string;
+  readonly reason: string;
+}
+
+type OnUnread = (unread: Unread) => void;
+
+const refuse: OnUnread = ({ file, reason }) => {
+  throw new InputError(reason, { file });
+};
+
+/** Links can lead to one folder twice, or round in a circle. */
+function* filesBelow(path: string, extension: string, seen: Set<string>, unread: Unread[]): Generator<string> {
+  const wanted = path.toLowerCase().endsWith(extension);
+  try {
+    const real = realpathSync.native(path);
+    if (!statSync(real).isDirectory()) {
+      if (wanted) yield path;
+    } else if (!seen.has(real)) {
+      seen.add(real);
+      for (const name of readdirSync(path).sort()) yield* filesBelow(join(path, name), extension, seen, unread);
+    }
+  } catch (error) {
+    const { refusal, isBrokenLink } = whyUnreadable(path, error);
+    if (wanted || !(isBrokenLink || extname(path)) || isFolder(path)) unread.push({ file: path, reason: refusal });
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
 /** A folder stands for the files in and below it that have this extension. */
-export function filesAt(path: string, extension = ".scenario"): string[] {
-  if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.toLowerCase().endsWith(extension),
-  );
-  if (names.length === 0) throw new InputError(`this folder holds no ${extension} file`, { file: path });
-  return names.sort().map((name) => join(path, name));
+export function filesAt(path: string, extension = ".scenario", onUnread = refuse): string[] {
+  if (!isFolder(path)) return [path];
+  const unread: Unread[] = [];
+  const files = [...filesBelow(path, extension, new Set(), unread)];
+  unread.forEach(files.length > 0 ? onUnread : refuse);
+  if (files.length === 0) throw new InputError(`this folder holds no ${extension} file`, { file: path });
+  return files.sort();
 }
 
 export async function readSource(source: ScenarioSource): Promise<[text: string, file: string]> {
   return typeof source === "string" ? [await readText(source), source] : [source.text, source.name ?? "scenario"];
 }
 
-export async function* readSources(sources: readonly ScenarioSource[]): AsyncGenerator<[text: string, file: string]> {
-  const all = sources.flatMap((source): ScenarioSource[] => (typeof source === "string" ? filesAt(source) : [source]));
+export async function* readSources(
+  sources: readonly ScenarioSource[],
+  onUnread?: OnUnread,
+): AsyncGenerator<[text: string, file: string]> {
+  const all = sources.flatMap((source): ScenarioSource[] =>
+    typeof source === "string" ? filesAt(source, ".scenario", onUnread) : [source],
+  );
   for (const source of all) yield readSource(source);
 }
 

@@ -2,12 +2,13 @@
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { RunControls } from "../scenario/run.ts";
+import { makeFolder, makeUniqueFolder } from "../settings/folders.ts";
 import { InputError } from "../settings/input-error.ts";
 import { temporary, trackChild } from "../settings/leftovers.ts";
 import { isSince, parseRelease } from "../settings/releases.ts";
@@ -75,8 +76,8 @@ async function runTool(tool: string, args: string[], ifMissing: string, signal?:
 async function cached(name: string, build: (folder: string) => Promise<void>): Promise<string> {
   const folder = join(cacheFolder(), name);
   if (existsSync(folder)) return folder;
-  mkdirSync(cacheFolder(), { recursive: true });
-  const building = mkdtempSync(`${folder}.building-`);
+  makeFolder(cacheFolder());
+  const building = makeUniqueFolder(`${folder}.building-`);
   const remove = temporary(building);
   try {
     await build(building);

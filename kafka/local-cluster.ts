@@ -1,7 +1,8 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type BrokerId, CONTROLLER } from "../model/index.ts";
+import { makeFolder, makeUniqueFolder } from "../settings/folders.ts";
 import { temporary } from "../settings/leftovers.ts";
 import { isSince } from "../settings/releases.ts";
 import type { Timers } from "../settings/settings.ts";
@@ -41,7 +42,7 @@ export class LocalCluster {
   readonly quorum: LocalQuorum;
   /** Sends our requests and decodes logs. It runs no node, so that it outlives any of them. */
   readonly driver: Jvm;
-  private readonly folder = mkdtempSync(join(tmpdir(), "isrcheck-kafka-"));
+  private readonly folder = makeUniqueFolder(join(tmpdir(), "isrcheck-kafka-"));
   private readonly removeFolder = temporary(this.folder);
   private readonly nodes = new Map<BrokerId, LocalNode>();
   private readonly processes = new Set<Jvm>();
@@ -126,7 +127,7 @@ export class LocalCluster {
   }
 
   copyLogsTo(folder: string): void {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     for (const name of readdirSync(this.folder))
       if (name.endsWith(".log")) cpSync(join(this.folder, name), join(folder, name));
   }

@@ -1,3 +1,4 @@
+import * as yaml from "yaml";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { type Budget, parseBudget } from "../../settings/budget.ts";
@@ -5,6 +6,7 @@ import { atPlace, InputError, type Place } from "../../settings/input-error.ts";
 import { parseDefects } from "../../settings/known-defects.ts";
 import { parseClient } from "../libraries.ts";
 import { suggestKey } from "../read/keys/kafka-keys.ts";
+import { shallowTokens } from "../read/yaml/tokens.ts";
 import type { Requirements } from "./policy.ts";
 import type { PolicyRules, Selection } from "./policy-rules.ts";
 import { allowedKeys, POLICY_SCHEMA, type PolicyDocument } from "./policy-schema.ts";
@@ -106,7 +108,10 @@ export function parsePolicy(text: string, file: string): PolicyRules {
   if (text.length > MAX_CHARACTERS) throw new InputError("larger than the limit of 1 MiB for a policy", { file });
   const lineCounter = new LineCounter();
   // Text pasted from a web page has no-break spaces, which YAML does not take for blanks.
-  const document = parseDocument(text.replaceAll("\u00a0", " "), {
+  const plain = text.replaceAll("\u00a0", " ");
+  // For its refusal alone.
+  Array.from(shallowTokens(yaml, { file, text: plain }, new LineCounter()));
+  const document = parseDocument(plain, {
     lineCounter,
     merge: true,
     prettyErrors: false,

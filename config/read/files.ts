@@ -69,19 +69,24 @@ async function* visit(file: string, walk: Walk): AsyncGenerator<SourceFile> {
     if (!stats.isDirectory()) yield { file, named, content: await readContent(file, stats, named) };
     else for (const name of (await readdir(file)).sort()) yield* visit(join(file, name), walk);
   } catch (error) {
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    if (!code || !syscall) throw error;
-    // Node puts U+FFFD for each byte of a name that is not UTF-8, and no file has the resulting name.
-    const misnamed = code === "ENOENT" && basename(file).includes("\uFFFD");
-    const refusal = misnamed ? "its name is not UTF-8; rename it" : (CAUSES[code] ?? `cannot be read (${code})`);
+    const { refusal, isBrokenLink } = whyUnreadable(file, error);
     if (named) throw new InputError(refusal, { file });
     if (passedOver) yield { file, named, content: { refusal: passedOver, kind: "passed over" } };
-    else if (!misnamed && code in CAUSES && code !== "EACCES")
-      yield { file, named, content: { refusal: "a broken link" } };
+    else if (isBrokenLink) yield { file, named, content: { refusal: "a broken link" } };
     // Where even stat is refused, a name with no extension may be a folder's.
     else if (stats?.isDirectory() ?? !extname(file)) yield { file, named, content: { refusal, kind: "closed folder" } };
     else yield { file, named, content: { refusal, kind: "closed file" } };
   }
+}
+
+/** Throws `error` again unless it came from the file system. */
+export function whyUnreadable(file: string, error: unknown): { refusal: string; isBrokenLink: boolean } {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (!code || !syscall) throw error;
+  // Node puts U+FFFD for each byte of a name that is not UTF-8, and no file has the resulting name.
+  const misnamed = code === "ENOENT" && basename(file).includes("\uFFFD");
+  const refusal = misnamed ? "its name is not UTF-8; rename it" : (CAUSES[code] ?? `cannot be read (${code})`);
+  return { refusal, isBrokenLink: !misnamed && code in CAUSES && code !== "EACCES" };
 }
 
 async function readContent(file: string, stats: BigIntStats, named: boolean): Promise<Content> {

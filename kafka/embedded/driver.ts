@@ -1,11 +1,12 @@
 // The JVM that hosts Kafka's classes. A step of the world cannot wait for a promise, so calls block, over two named pipes.
 
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { closeSync, existsSync, mkdtempSync, openSync, read, readFileSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, read, readFileSync, readSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { RunControls } from "../../scenario/run.ts";
+import { makeUniqueFolder } from "../../settings/folders.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { temporary } from "../../settings/leftovers.ts";
 import { ClusterError } from "../cluster-error.ts";
@@ -39,7 +40,7 @@ function openPipe(path: string): { reading: number; writing: number } {
 
 export class Driver {
   readonly name: string;
-  private readonly folder = mkdtempSync(
+  private readonly folder = makeUniqueFolder(
     join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "isrcheck-embedded-"),
   );
   private readonly removeFolder = temporary(this.folder);

@@ -1,23 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { makeFolder, unwritable } from "../../settings/folders.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { track } from "../../settings/leftovers.ts";
 import { type Report, serializeReport } from "./report.ts";
-
-function unwritable(file: string, error: unknown): InputError {
-  return new InputError(`cannot be written (${(error as NodeJS.ErrnoException).code})`, { file });
-}
 
 /** Fails before a search begins, so that no finding is lost to a bad path. */
 export function assertWritableFolder(folder: string): void {
@@ -34,10 +21,10 @@ export function assertWritableFolder(folder: string): void {
 
 /** Writes all of `content` or nothing. */
 export function writeWhole(file: string, content: string): void {
+  makeFolder(dirname(file));
   const temporary = join(dirname(file), `.${randomUUID()}.tmp`);
   const untrack = track(temporary);
   try {
-    mkdirSync(dirname(file), { recursive: true });
     writeFileSync(temporary, content);
     renameSync(temporary, file);
   } catch (error) {

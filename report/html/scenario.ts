@@ -118,7 +118,7 @@ function scenarioStory(scenario: Scenario, result: ScenarioResult, command: stri
   };
 }
 
-export function runPage({ results, details, interrupted }: RunResult, program: string): Page {
+export function runPage({ results, details, interrupted, unread = [] }: RunResult, program: string): Page {
   const { scenarios = [], flags = [] } = details ?? {};
   // An interrupted run keeps its failures alone.
   const scenarioOf = ({ file }: ScenarioResult, index: number): Scenario =>
@@ -146,7 +146,9 @@ export function runPage({ results, details, interrupted }: RunResult, program: s
   const opens = stories[0]?.outcome.tone === "fail" ? "story" : "overview";
   return {
     title: `run: ${plural(stories.length, "scenario")}`,
-    notes: interrupted ? [`Inconclusive: ${CUT_SHORT}.`] : [],
+    notes: [...(interrupted ? [CUT_SHORT] : []), ...unread.map(({ file, reason }) => `${file}: ${reason}`)].map(
+      (why) => `Inconclusive: ${why}.`,
+    ),
     table,
     opens,
     stories,

@@ -129,9 +129,12 @@ export function renderJunit(result: Result, style: TextStyle): string {
         ...(result.interrupted ? [{ name: "matrix", status: "inconclusive", message: CUT_SHORT } as const] : []),
       ]);
     case "run":
-      return suite(
-        (result.details?.scenarios ?? result.results).map(({ file }) => scenarioCase(file, result.results, style)),
-      );
+      return suite([
+        ...(result.details?.scenarios ?? result.results).map(({ file }) => scenarioCase(file, result.results, style)),
+        ...(result.unread ?? []).map(
+          ({ file, reason }): TestCase => ({ name: file, status: "inconclusive", message: reason, place: { file } }),
+        ),
+      ]);
     case "scenario":
     case "conform":
       throw new Error(`${result.command} has no JUnit form`);

@@ -104,6 +104,9 @@ export function renderText(result: Result, style: TextStyle): string {
     case "run":
       return [
         ...result.results.map((one) => scenarioText(one, style)),
+        ...(result.unread ?? []).map(
+          ({ file, reason }) => `${label("inconclusive", style)}  ${plain(`${file}: ${reason}`)}`,
+        ),
         ...(result.interrupted ? [`${label("inconclusive", style)}  ${CUT_SHORT}`] : []),
       ].join("\n");
     case "scenario":

@@ -10,6 +10,8 @@ test.each([
   ["check --rf 3 --survive meteor=1", /fault kind in --survive must be one of/],
   ["check --rf 3 --out file/reports", /file\/reports: cannot be written/],
   ["fuzz --runs 1 --out=", /--out must be a non-empty string/],
+  ["replay report.json --html=", /--html needs the name of a file/],
+  ["conform --runs 5000000000", /^error: --runs must be an integer from 1 to 100000/],
   ["conform --record=", /--record must be a non-empty string/],
   ["fuzz --without seatbelt", /without must be one of epoch-truncation/],
   ["fuzz --kafka 3.9 --elr on", /no eligible leader replicas/],

@@ -3,6 +3,7 @@ import { InputError } from "../../../settings/input-error.ts";
 import type { Warning } from "../../configuration.ts";
 import type { Input } from "../../declaration.ts";
 import { plainSpaces } from "../text.ts";
+import { shallowTokens } from "./tokens.ts";
 import type { Tree } from "./tree.ts";
 
 interface ParsedYaml {
@@ -30,7 +31,6 @@ const CAUSES: Partial<Record<Yaml.ErrorCode, string>> = {
   BAD_SCALAR_START: "a value starts with a reserved character; put it in quotes",
   BLOCK_AS_IMPLICIT_KEY: "the indentation is wrong, or a value holds a colon and needs quotes",
   MULTILINE_IMPLICIT_KEY: "a key lacks its colon and space, or the indentation is wrong",
-  RESOURCE_EXHAUSTION: "it is nested too deeply",
 };
 
 /** Refused whatever the format is. */
@@ -49,14 +49,10 @@ export async function parseYaml({ file, text: raw }: Input): Promise<ParsedYaml>
   // The library's test for repeated keys takes quadratic time.
   const composer = new yaml.Composer({ uniqueKeys: false, logLevel: "silent" });
   const documents: Tree[] = [];
-  try {
-    for (const document of composer.compose(new yaml.Parser(lines.addNewLine).parse(text))) {
-      const [error] = document.errors;
-      if (error) throw syntaxError({ file, text }, error.code, lines.linePos(error.pos[0]).line);
-      documents.push(toTree(document.contents));
-    }
-  } catch (error) {
-    throw error instanceof RangeError ? syntaxError({ file, text }, "RESOURCE_EXHAUSTION", 1) : error;
+  for (const document of composer.compose(shallowTokens(yaml, { file, text }, lines))) {
+    const [error] = document.errors;
+    if (error) throw syntaxError({ file, text }, error.code, lines.linePos(error.pos[0]).line);
+    documents.push(toTree(document.contents));
   }
   if (plain !== raw) {
     const original = raw.split("\n");
