@@ -89,9 +89,13 @@ export function executeRun(space: SearchSpace, seed: string, index: number, runs
 
 export type RunExecutor = (space: SearchSpace, seed: string, index: number) => RunResult;
 
-export function runBatch({ space, seed, first, stride, count }: RunRange, execute: RunExecutor = executeRun): Tally {
+export function runBatch(
+  { space, seed, first, stride, count }: RunRange,
+  execute: RunExecutor = executeRun,
+  signal?: AbortSignal,
+): Tally {
   const results: RunResult[] = [];
-  while (results.length < count && !results.at(-1)?.failure)
+  while (results.length < count && !results.at(-1)?.failure && !signal?.aborted)
     results.push(execute(space, seed, first + results.length * stride));
   const runsWith = (field: "witnesses" | "exemptions", bit: number): number =>
     results.reduce((sum, result) => sum + ((result[field] >> bit) & 1), 0);

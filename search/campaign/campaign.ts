@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { addTallies, EMPTY_TALLY, type RunExecutor, type RunRange, runBatch, type Tally } from "./batch.ts";
 import { sharedWorkers, type Workers } from "./workers.ts";
 
-/** Small enough to answer Ctrl-C and a deadline promptly. */
+/** Small enough to answer a deadline, or a timer that aborts, promptly. */
 const RUNS_PER_BATCH = 40;
 
 /** A new thread has to load and compile the model again, which costs more than it saves on fewer runs than this. */
@@ -80,7 +80,7 @@ export async function runCampaign(
     while (hasMore() && workers?.hasRoom) delegate(workers, take());
     await setImmediate();
     if (signal?.aborted) break;
-    add(from, runBatch(batch, execute));
+    add(from, runBatch(batch, execute, signal));
     await setImmediate();
     if (performance.now() - started >= timeMs) break;
     // Most failures come within the first batch, and need no thread. A user's own property cannot be sent to one.
