@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
@@ -28,10 +28,42 @@ export function folderWith(files) {
   return cwd;
 }
 
-/** Runs a command with --html and opens the file. The test fails if the page logs an error or asks for anything else. */
-export async function view(args, { cwd = scratch(), hash = "", ...options } = {}) {
+/** Whether all of the element is on the screen, with nothing over its top or its bottom. */
+export function inView(locator) {
+  return locator.evaluate((element) => {
+    const boxes = [...element.getClientRects()];
+    const shows = ({ left, width }, y) => element.contains(document.elementFromPoint(left + width / 2, y));
+    return boxes.length > 0 && shows(boxes[0], boxes[0].top + 3) && shows(boxes.at(-1), boxes.at(-1).bottom - 3);
+  });
+}
+
+/** The elements that reach past the screen's side, or that scroll sideways. */
+export function sideways(page) {
+  return page.evaluate(() => {
+    const scrolls = (one) => /auto|scroll/.test(getComputedStyle(one).overflowX) && one.scrollWidth > one.clientWidth;
+    const sticksOut = (one) => one.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5;
+    const all = [...document.querySelectorAll("body *")];
+    return all.filter((one) => scrolls(one) || sticksOut(one)).map((one) => `${one.tagName}.${one.className}`);
+  });
+}
+
+function editData(file, edit) {
+  const html = readFileSync(file, "utf8").replace(/(?<=id="data">).*?(?=<\/script>)/s, (json) => {
+    const data = JSON.parse(json);
+    edit(data);
+    return JSON.stringify(data).replaceAll("<", "\\u003c");
+  });
+  writeFileSync(file, html);
+}
+
+/**
+ * Runs a command with --html and opens the file, after `edit` has changed its data. The test fails if the page logs an
+ * error or asks for anything else.
+ */
+export async function view(args, { cwd = scratch(), hash = "", edit = undefined, ...options } = {}) {
   const run = isrcheck([...args, "--html", "page.html"], { cwd });
   expect(run.stderr).toContain("wrote page.html");
+  if (edit) editData(join(cwd, "page.html"), edit);
   const url = pathToFileURL(join(cwd, "page.html")).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true, ...options });
   page.setDefaultTimeout(300_000);
@@ -47,5 +79,6 @@ export async function view(args, { cwd = scratch(), hash = "", ...options } = {}
   const texts = (selector) => page.locator(selector).allTextContents();
   const text = async (selector) => (await texts(selector)).join("\n");
   const atStep = (step) => page.locator(".position", { hasText: `Step ${step} of` }).waitFor();
-  return { page, url, run, trouble, text, texts, atStep };
+  const first = (selector) => page.locator(selector).first();
+  return { page, first, url, run, trouble, text, texts, atStep };
 }

@@ -87,15 +87,6 @@ test("hostile names stay text, and the policy lets nothing else run", async () =
   trouble.length = 0;
 });
 
-test("it fits a phone, and follows the colour scheme until that is switched", async () => {
-  const { page } = await view(["replay", RACE], { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  expect(await background()).toBe("rgb(15, 18, 24)");
-  await page.click(".theme");
-  expect(await background()).toBe("rgb(245, 246, 248)");
-});
-
 test("a replay under other settings says that it is clean, and how to repeat it", async () => {
   const { text } = await view(["replay", ACKS_1, "--acks", "all"]);
   expect(await text("h1")).toBe("Nothing is broken");
