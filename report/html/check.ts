@@ -2,57 +2,56 @@
 
 import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
 import type { Unread } from "../../config/configuration.ts";
-import { describeGroupNotes, describeTopics, verdictsOf } from "../words/check.ts";
+import { byAnswer, describeAnswerTopics } from "../words/answers.ts";
+import { describeGroupNotes, verdictsOf } from "../words/check.ts";
 import { summariseCheck } from "../words/check-summary.ts";
-import { countDefects, defectsWorthTelling, describeDefect } from "../words/defects.ts";
+import { DEFECTS_TITLE, describeDefectsOf } from "../words/defects.ts";
 import { describeFix } from "../words/fix.ts";
 import { describeSettings } from "../words/general.ts";
 import type { Note } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeUnread, summariseUnread } from "../words/unread.ts";
-import type { AddStory } from "./links.ts";
+import { type AddStory, defectLinks } from "./links.ts";
 import type { Card, Fact, Page } from "./page.ts";
 
+const WORST_FIRST: readonly Card["tone"][] = ["fail", "inconclusive", "waived", "pass", undefined];
+
 function factsOf(notes: readonly Note[]): Fact[] {
-  return notes.map(([label, text]) => ({ label, text }));
+  return notes.map(([label, text, { list } = {}]) =>
+    list ? { label, text: list[0], items: list.slice(1) } : { label, text },
+  );
 }
 
-function groupCard(group: GroupResult, addStory: AddStory): Card {
-  const title = describeTopics(group);
-  const verdicts = verdictsOf(group).map((verdict) => ({
+/** For groups that have one answer. */
+function answerCard(groups: readonly GroupResult[], addStory: AddStory): Card {
+  const [first] = groups;
+  const title = describeAnswerTopics(groups);
+  const verdicts = verdictsOf(first).map((verdict) => ({
     label: verdict.title,
     tone: verdict.status,
     text: verdict.summary,
-    links: addStory("See how", `${title}: ${verdict.concern}`, verdict),
+    links: [...addStory("See how", `${title}: ${verdict.concern}`, verdict), ...defectLinks(title, verdict, addStory)],
   }));
-  const fix = describeFix(group);
-  const notes = describeGroupNotes(group).filter(([, text]) => !fix.some((note) => note[1] === text));
-  const defects = defectsWorthTelling(group.durability);
-  const facts = defects.map((defect) => ({
-    label: "Known defect",
-    text: describeDefect(defect).join(" "),
-    links: addStory(`See ${defect.id}`, `${title}: ${defect.id}`, defect),
-  }));
+  const fixLabels = new Set(groups.flatMap(describeFix).map(([label]) => label));
+  const facts = factsOf(describeGroupNotes(groups));
   return {
     title,
-    tone: group.status,
-    settings: group.model ? describeSettings(group.model) : undefined,
+    tone: first.status,
+    settings: first.model ? describeSettings(first.model) : undefined,
     verdicts,
-    fix: factsOf(fix),
-    notes: factsOf(notes),
-    folded: facts.length > 0 ? { title: countDefects(defects), facts } : undefined,
+    fix: facts.filter(({ label }) => fixLabels.has(label)),
+    notes: facts.filter(({ label }) => !fixLabels.has(label)),
   };
 }
 
-const WORST_FIRST: readonly Card["tone"][] = ["fail", "inconclusive", "waived", "pass"];
-
-function worstFirst(cards: readonly Card[]): Card[] {
-  return WORST_FIRST.flatMap((status) => cards.filter(({ tone }) => tone === status));
-}
-
+/** The known defects are told once, below all the groups that they reach. */
 export function groupCards(groups: readonly GroupResult[], addStory: AddStory): Card[] {
-  return worstFirst(groups.map((group) => groupCard(group, addStory)));
+  const defects = factsOf(describeDefectsOf(groups));
+  return [
+    ...byAnswer(groups).map((answer) => answerCard(answer, addStory)),
+    ...(defects.length > 0 ? [{ title: DEFECTS_TITLE, notes: defects }] : []),
+  ];
 }
 
 function unreadCard(unread: readonly Unread[]): Card {
@@ -78,7 +77,7 @@ export function checkOverview(result: CheckResult, addStory: AddStory): Omit<Pag
   return {
     title: `${status.toUpperCase()}: ${summariseCheck(result)}`,
     tone: status,
-    cards: worstFirst(cards),
+    cards: WORST_FIRST.flatMap((rank) => cards.filter(({ tone }) => tone === rank)),
     notes: [],
     table: [],
     opens: "overview",

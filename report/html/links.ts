@@ -1,3 +1,5 @@
+import type { Verdict } from "../../commands/check/verdict.ts";
+import { defectsWorthTelling } from "../words/defects.ts";
 import type { StorySource } from "../words/finding.ts";
 import type { StoryLink, StoryPage } from "./page.ts";
 import { reportStory } from "./story.ts";
@@ -10,4 +12,10 @@ export function addingTo(stories: StoryPage[], program: string): AddStory {
     const story = reportStory(title, source, program);
     return story ? [{ label, story: stories.push(story) }] : [];
   };
+}
+
+export function defectLinks(subject: string, verdict: Verdict, addStory: AddStory): StoryLink[] {
+  return defectsWorthTelling(verdict).flatMap((defect) =>
+    addStory(`See ${defect.id}`, `${subject}: ${defect.id}`, defect),
+  );
 }

@@ -37,6 +37,8 @@ export interface StoryLink {
 export interface Fact {
   readonly label: string;
   readonly text: string;
+  /** A list that follows the text. */
+  readonly items?: readonly string[];
   readonly tone?: Tone;
   readonly links?: readonly StoryLink[];
 }
@@ -44,13 +46,11 @@ export interface Fact {
 /** What was found about a group of topics, or about the cluster. */
 export interface Card {
   readonly title: string;
-  readonly tone: Tone;
+  readonly tone?: Tone;
   readonly settings?: string;
   readonly verdicts?: readonly Fact[];
   readonly fix?: readonly Fact[];
   readonly notes: readonly Fact[];
-  /** Only its title shows until the reader asks. */
-  readonly folded?: { readonly title: string; readonly facts: readonly Fact[] };
 }
 
 export interface RackView {

@@ -2,15 +2,14 @@ import type { CheckResult } from "../../commands/check/check.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { Cell, MatrixResult } from "../../commands/matrix.ts";
 import type { Result } from "../../commands/result.ts";
-import { defectsWorthTelling } from "../words/defects.ts";
 import { describeFaults } from "../words/faults.ts";
 import { type Finding, findingOf } from "../words/finding.ts";
-import { describeSettings } from "../words/general.ts";
+import { describeSettings, describeWarning } from "../words/general.ts";
 import { groupsWorthTelling } from "../words/impact.ts";
 import { describeBlockage, describeGate, describeLoss, matrixNotes, settingColumns } from "../words/matrix.ts";
 import { checkOverview, groupCards } from "./check.ts";
 import { mapPage } from "./impact.ts";
-import { type AddStory, addingTo } from "./links.ts";
+import { type AddStory, addingTo, defectLinks } from "./links.ts";
 import type { Page, StoryPage, TableCell } from "./page.ts";
 import { runPage } from "./scenario.ts";
 import { reportStory } from "./story.ts";
@@ -30,9 +29,7 @@ function gridCell(cell: Cell, addStory: AddStory): TableCell {
     links: [
       ...addStory(gated ? "See the loss" : "See a loss beyond the gate", `${name}: loss by ${faults}`, loss),
       ...addStory("See the blocked write", `${name}: blocked`, cell.availability),
-      ...defectsWorthTelling(cell.durability).flatMap((defect) =>
-        addStory(`See ${defect.id}`, `${name}: ${defect.id}`, defect),
-      ),
+      ...defectLinks(name, cell.durability, addStory),
     ],
   };
 }
@@ -69,7 +66,7 @@ function overviewPage(result: CheckResult | MatrixResult, program: string): Page
   const stories: StoryPage[] = [];
   const addStory = addingTo(stories, program);
   const page = result.command === "check" ? checkOverview(result, addStory) : matrixOverview(result, addStory);
-  return { ...page, notes: [...page.notes, ...result.warnings.map(({ message }) => `Warning: ${message}`)], stories };
+  return { ...page, footnotes: result.warnings.map((warning) => `Warning: ${describeWarning(warning)}`), stories };
 }
 
 function findingPage({ subject, label, summary, notes, story: source = {} }: Finding, program: string): Page {

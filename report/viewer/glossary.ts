@@ -2,17 +2,13 @@ import { type Child, definitions } from "./dom.ts";
 
 /** Each term, the words that call for it, and what it means. */
 const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])[] = [
-  [
-    "PASS",
-    /\bPASS\b/,
-    "The search found nothing that breaks what was asked. It says nothing of what lies beyond that.",
-  ],
+  ["PASS", /\bPASS\b/, "Nothing was found that breaks what was asked. It says nothing of what was not asked."],
   ["INCONCLUSIVE", /\bINCONCLUSIVE\b/, "Neither shown to be safe nor to fail. It does not count as a pass."],
   ["WAIVED", /\bWAIVED\b/, "A failure that the policy accepts, with its reason."],
   [
-    "Policy",
+    "Policy, gate",
     /\b(policy|gate)\b/i,
-    "The gate that a topic must pass: the faults to survive, and how much may be down while writes go on.",
+    "What a topic must meet: the faults to survive, and how much may be down while writes go on.",
   ],
   ["Acknowledged", /\backnowledged\b/i, "The producer was told that the write is stored."],
   ["Replica", /\breplicas?\b/i, "One broker's copy of a partition."],
@@ -34,7 +30,7 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
   [
     "HW",
     /\bHW\b|high watermark/,
-    "High watermark. Records to its left count as safe, and readers may get them; striped ones do not yet.",
+    "High watermark. Records before it count as safe, and readers may get them. A story stripes the others.",
   ],
   ["LEO", /\bLEO\b/, "Log end offset: where the broker's next record goes."],
   ["Flushed", /\bflushed\b/, "Records to its left, underlined, are on disk. A power loss can take the others."],
@@ -59,20 +55,10 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
   ["Blocked", /\bblocked\b/i, "Writes are refused, or are stored but cannot be read."],
   ["Offline", /\boffline\b/i, "The partition has no leader, so no reads or writes."],
   ["Batch", /\bbatch \d/i, "Brokers that can restart at the same time."],
-  ["transient", /\btransient\b/, "Any fault that leaves a broker's data whole: stop, crash, lag, partition and elect."],
-  ["stop", /(\d |\/|, )stop\b/, "A clean shutdown."],
   ["crash", /\bcrash\b/, "The process dies, as with kill -9. Its log survives."],
-  ["lag", /(\d |\/|, )lag\b(?! \d)/, "A follower stalls: it stops copying, but stays alive."],
-  ["partition", /\/partition\b|\d partition \+/, "As a fault: a broker's network links are cut."],
-  ["elect", /\d elect\b/, "The leadership is moved back to the preferred replica."],
   ["power-loss", /\bpower-loss\b/, "The machine dies, and can lose what was not yet on disk."],
   ["disk-loss", /\bdisk-loss\b/, "The broker comes back with an empty disk."],
   ["destroy", /\bdestroy\b/, "A broker is lost for good."],
-  [
-    "Operator level",
-    /operator level/,
-    "A search in which the cluster comes to rest after each write, fault or restart.",
-  ],
   [
     "Race",
     /\braces?\b/,

@@ -54,9 +54,6 @@ addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.closest("a")?.hash === location.hash) follow();
 });
 addEventListener("keydown", (event) => current?.view.press(event));
-addEventListener("beforeprint", () => {
-  for (const details of document.querySelectorAll("details")) details.open = true;
-  current?.view.setMedium("paper");
-});
+addEventListener("beforeprint", () => current?.view.setMedium("paper"));
 addEventListener("afterprint", () => current?.view.setMedium("screen"));
 follow();

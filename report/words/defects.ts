@@ -26,18 +26,6 @@ function describeFixedIn({ fixedIn }: ReachableDefect): string {
   return fixedIn ? `fixed in ${fixedIn}` : "no release fixes it";
 }
 
-/** A heading, and then the sentences that go under it. */
-export function describeDefect(defect: ReachableDefect): string[] {
-  const { id, faults, report } = defect;
-  const { summary, lowersRisk } = KNOWN_DEFECTS[id];
-  return [
-    `${id} (shown with ${describeFaults(faults)}; ${describeFixedIn(defect)}).`,
-    summary,
-    `To lower the risk: ${lowersRisk}`,
-    ...(report ? [`Report: ${report}`] : []),
-  ];
-}
-
 /** The release is named where the same topics are also judged under another. */
 function describeReach(reached: readonly GroupResult[], all: readonly GroupResult[], verbose: boolean): string {
   const { size } = distinctTopics(all);

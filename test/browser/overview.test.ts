@@ -26,7 +26,7 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
     expect(await inView(first("h1"))).toBe(true);
     const titles = await texts(".group h2");
     expect(titles[0]).toContain(`FAIL ${LONG}`);
-    expect(titles.at(-1)).toMatch(/^PASS /);
+    expect(titles.at(-2)).toMatch(/^PASS /);
     expect(await texts(".group.fail .verdicts .badge")).toEqual(["FAIL ", "PASS "]);
     expect(await text(".group.fail .fix")).toMatch(/topics\.sh:2.*min\.insync\.replicas=2/);
     expect(await texts(".group.pass .fix")).toEqual([]);

@@ -36,7 +36,8 @@ describe.each(SCREENS)("from a $name", ({ viewport }) => {
   });
 
   test("a PDF has every step of a long story, the folded ones too, and the folds close again", async () => {
-    const cwd = folderWith({ "s.scenario": Array.from({ length: 30 }, (_, at) => `produce m${at}\n`).join("") });
+    const writes = Array.from({ length: 30 }, (_, at) => `produce m${at}\n`).join("");
+    const cwd = folderWith({ "s.scenario": `config rf=3 min-isr=2 acks=all\n${writes}` });
     const { page, text, texts } = await view(["run", "s.scenario"], { cwd, viewport });
     const last = Number(/of (\d+)/.exec(await text(".position"))[1]);
     const shown = await texts(".step .number");
