@@ -37,6 +37,8 @@ export interface StoryLink {
 export interface Fact {
   readonly label: string;
   readonly text: string;
+  /** The part of the text that is a command or a path. */
+  readonly code?: string;
   /** A list that follows the text. */
   readonly items?: readonly string[];
   readonly tone?: Tone;

@@ -5,9 +5,14 @@ function badge(tone: Card["tone"]): Child {
   return tone && el("span", `badge ${tone}`, `${tone.toUpperCase()} `);
 }
 
+function withCode(text: string, code?: string): Child[] {
+  if (!code) return [text];
+  return text.split(code).flatMap((part, index) => [index > 0 && el("code", "", code), part]);
+}
+
 /** A label that repeats, as in a list of edits, is given once. */
 function factList(kind: string, facts: readonly Fact[]): Child {
-  const rows = facts.map(({ label, text, items, tone, links }, index) =>
+  const rows = facts.map(({ label, text, code, items, tone, links }, index) =>
     el(
       "div",
       "",
@@ -16,7 +21,7 @@ function factList(kind: string, facts: readonly Fact[]): Child {
         "dd",
         "",
         badge(tone),
-        text,
+        ...withCode(text, code),
         items && el("ul", "", ...items.map((item) => el("li", "", item))),
         storyLinks(links),
       ),

@@ -22,6 +22,7 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
     /\blead(s|ers?)\b/i,
     "The one broker that takes writes. The others copy it, and erase what it does not have.",
   ],
+  ["Follower", /\bfollowers?\b/, "A replica that copies the leader. A lagging one is alive, but has stopped copying."],
   [
     "Epoch",
     /\bepoch\b/,
@@ -32,6 +33,7 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
     /\bHW\b|high watermark/,
     "High watermark. Records before it count as safe, and readers may get them. A story stripes the others.",
   ],
+  ["LSO", /\bLSO\b/, "Last stable offset: a reader of committed transactions gets only what lies before it."],
   ["LEO", /\bLEO\b/, "Log end offset: where the broker's next record goes."],
   ["Flushed", /\bflushed\b/, "Records to its left, underlined, are on disk. A power loss can take the others."],
   [
@@ -55,10 +57,9 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
   ["Blocked", /\bblocked\b/i, "Writes are refused, or are stored but cannot be read."],
   ["Offline", /\boffline\b/i, "The partition has no leader, so no reads or writes."],
   ["Batch", /\bbatch \d/i, "Brokers that can restart at the same time."],
-  ["crash", /\bcrash\b/, "The process dies, as with kill -9. Its log survives."],
-  ["power-loss", /\bpower-loss\b/, "The machine dies, and can lose what was not yet on disk."],
-  ["disk-loss", /\bdisk-loss\b/, "The broker comes back with an empty disk."],
-  ["destroy", /\bdestroy\b/, "A broker is lost for good."],
+  ["kill -9", /kill -9|\bkilled\b/, "The broker's process dies without warning. Its log survives."],
+  ["Power loss", /\bpower.loss|loses power/, "The machine dies, and can lose what was not yet on disk."],
+  ["Wiped disk", /wiped disk|disk-loss/, "The broker comes back with an empty disk."],
   [
     "Race",
     /\braces?\b/,

@@ -19,7 +19,8 @@ function outcomeView({ outcome, settings, deciding, firstStep }: StoryPage, step
     `outcome ${tone}`,
     el("h1", "", headline),
     el("p", "message", message),
-    deciding && el("p", "cause", link(stepLink(step), "", `${DECIDING}: ${step}`), " ", deciding.cause),
+    deciding &&
+      el("p", "cause", el("b", "", "Why: "), `${deciding.cause} `, link(stepLink(step), "", `◆ See step ${step}`)),
     meaning && el("p", "meaning", meaning),
     el("p", "terms quiet", property && el("span", "", `Property ${property}`), el("code", "", settings)),
   );
@@ -38,6 +39,7 @@ export function storyView(story: StoryPage, stepLink: StepLink): StoryView {
   const { frames, firstStep, problem, deciding } = story;
   const last = frames.length - 1;
   const failedLine = story.entries.filter((entry) => entry.kind === "line").find(({ failed }) => failed)?.number;
+  const opening = (deciding ?? problem)?.frame ?? (story.outcome.tone === "pass" ? 0 : last);
   let frame = 0;
   const timeline = timelineView(story, (to, line) => stepLink(firstStep + to, line));
   const position = el("h2", "position");
@@ -77,7 +79,7 @@ export function storyView(story: StoryPage, stepLink: StepLink): StoryView {
 
   function show(step?: number, line?: number): void {
     const asked = step !== undefined;
-    frame = asked ? Math.min(Math.max(step - firstStep, 0), last) : ((deciding ?? problem)?.frame ?? last);
+    frame = asked ? Math.min(Math.max(step - firstStep, 0), last) : opening;
     setOpen(asked);
     position.textContent = `Step ${firstStep + frame} of ${firstStep + last}`;
     narration.textContent = frames[frame].text;

@@ -74,8 +74,8 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
   });
 
   test.each([
-    ["check", ["--rf", "1", ...QUICK], ["Policy", "Acknowledged", "min ISR"]],
-    ["matrix", ["--rf", "2", "--min-isr", "1", "--acks", "1", ...QUICK], ["Policy", "rf", "acks", "Blocked"]],
+    ["check", ["--rf", "1", ...QUICK], ["Policy, gate", "Acknowledged", "min ISR"]],
+    ["matrix", ["--rf", "2", "--min-isr", "1", "--acks", "1", ...QUICK], ["Policy, gate", "rf", "acks", "Blocked"]],
     ["impact", [`${CASES}/degraded-cluster.txt`, `${CASES}/twelve-brokers`, "--stop", "7"], ["Offline", "Rack"]],
   ])("the overview of %s fits, and explains its terms", async (command, args, terms) => {
     const { page, texts } = await view([command, ...args], { viewport });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { folderWith, SCREENS, view } from "./browser.ts";
+import { folderWith, inView, SCREENS, view } from "./browser.ts";
 
 const SCENARIO = `# Why this story matters,
 # on two lines.
@@ -18,7 +18,8 @@ describe.each(SCREENS)("on a $name", ({ viewport }) => {
   const open = (text) => view(["run", "s.scenario"], { cwd: folderWith({ "s.scenario": text }), viewport });
 
   test("a scenario keeps its comments, each in its place", async () => {
-    const { texts } = await open(SCENARIO);
+    const { first, texts } = await open(SCENARIO);
+    expect(await inView(first(".comment"))).toBe(true);
     expect(await texts(".comment, .line code")).toEqual([
       "Why this story matters,\non two lines.",
       "<b>Not markup</b>\nthree copies",

@@ -14,7 +14,7 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
   test("the last replica standing opens on the step that dooms the record, and says why", async () => {
     const { page, first, text, texts, atStep } = await view(LAST_REPLICA, screen);
     expect(await text(".position")).toBe("Step 9 of 14");
-    expect(await text(".cause")).toMatch(/^◆ Deciding step: 9 .*ISR/);
+    expect(await text(".cause")).toMatch(/^Why: .*ISR.*See step 9$/);
     expect(await text(".cause")).toContain("memory");
     expect(await inView(first(".cause"))).toBe(true);
     expect(await texts(".step:has-text('Deciding step') .number")).toEqual(["9"]);
@@ -37,7 +37,7 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
     const edit = ({ stories }) => Object.assign(stories[0], { deciding: { frame, cause: "<b>Because</b>." } });
     const { text, texts } = await view(RACE, { ...screen, edit });
     expect(await text(".position")).toBe(`Step ${frame} of 16`);
-    expect(await text(".cause")).toBe(`◆ Deciding step: ${frame} <b>Because</b>.`);
+    expect(await text(".cause")).toBe(`Why: <b>Because</b>. ◆ See step ${frame}`);
     expect(await texts(".step:has-text('◆ Deciding step') .number")).toEqual([`${frame}`]);
     expect(await texts(".step:has-text('▲') .number")).toEqual(["16"]);
   });
