@@ -18,7 +18,7 @@ const times = (count: number, make: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => make(index)).join("");
 
 const report = JSON.parse(readFileSync("shrink-reports/acks-1.json", "utf8"));
-const flushes = Array.from({ length: 99_000 }, () => ({ type: "flush", broker: 3 }));
+const writes = Array.from({ length: 99_000 }, (_, index) => ({ type: "produce", broker: 1, record: `r${index}` }));
 const INPUTS = {
   "topics.txt": times(
     200_000,
@@ -26,7 +26,7 @@ const INPUTS = {
       `Topic: t${index}\tPartitionCount: 1\tReplicationFactor: 3\tConfigs: \n\tTopic: t${index}\tPartition: 0\tLeader: 1\tReplicas: 1,2,3\tIsr: 1,2,3\n`,
   ),
   "long.scenario": `config rf=3\n${times(49_000, (index) => `produce r${index}\nexpect isr=1,2,3\n`)}`,
-  "long.json": JSON.stringify({ ...report, events: [...flushes, ...report.events] }),
+  "long.json": JSON.stringify({ ...report, events: [...writes, ...report.events] }),
 };
 for (const [name, content] of Object.entries(INPUTS)) writeFileSync(join(cwd, name), content);
 
