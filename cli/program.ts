@@ -54,6 +54,7 @@ function addCheck(program: Command): void {
       "isrcheck check deploy/ --format junit",
       "kafka-topics.sh --bootstrap-server HOST:9092 --describe | isrcheck check -",
       "isrcheck check --bootstrap-server HOST:9092 --command-config admin.properties",
+      "isrcheck check deploy/ --kafka 3.6,4.2",
       "isrcheck check --rf 3 --min-isr 2 --acks 1",
       "isrcheck check --rf 3 --min-isr 2 --elr off --survive transient=any,power-loss=1",
     ],

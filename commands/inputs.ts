@@ -3,10 +3,10 @@ import { basename, join } from "node:path";
 import * as z from "zod";
 import type { Configuration } from "../config/configuration.ts";
 import { defaultValues, parseClient } from "../config/libraries.ts";
-import { loadConfiguration } from "../config/load.ts";
+import { openConfiguration } from "../config/load.ts";
 import type { Policy } from "../config/policy/policy.ts";
 import { createPolicy, idleRuleWarnings } from "../config/policy/policy-rules.ts";
-import { readFlags } from "../config/read/flags.ts";
+import { type Pair, readFlags } from "../config/read/flags.ts";
 import { readText } from "../config/read/text.ts";
 import type { ClusterOffsets } from "../kafka/inspect/offsets.ts";
 import { InputError } from "../settings/input-error.ts";
@@ -49,7 +49,22 @@ export const INPUT_OPTIONS = optionsOf({
 });
 
 /** The configuration that the paths and settings describe, and the policy that applies to it. */
-export async function loadInputs(
+export interface Inputs {
+  configuration: Configuration;
+  policy?: Policy;
+  strict?: boolean;
+  ignoreState?: boolean;
+  offsets?: ClusterOffsets;
+}
+
+export async function loadInputs(...given: Parameters<typeof openInputs>): Promise<Inputs> {
+  const inputs = (await openInputs(...given))([]);
+  for (const warning of inputs.configuration.warnings) given[1].onWarning?.(warning);
+  return inputs;
+}
+
+/** Reads everything once. The result takes settings that beat the user's, and leaves its warnings to the caller. */
+export async function openInputs(
   source: string | readonly string[],
   {
     settings: overrides = [],
@@ -65,13 +80,7 @@ export async function loadInputs(
   }: z.output<typeof INPUT_OPTIONS> & { readonly ignoreState?: boolean },
   /** These need no warnings about the state that they judge, and `check` needs a live cluster's offsets. */
   judge?: "check" | "impact",
-): Promise<{
-  configuration: Configuration;
-  policy?: Policy;
-  strict?: boolean;
-  ignoreState?: boolean;
-  offsets?: ClusterOffsets;
-}> {
+): Promise<(more: readonly Pair[]) => Inputs> {
   const paths = parseArgument("paths", PATHS, source);
   const inputs = paths.filter((path) => !isPolicy(path) && path !== policy);
   if (inputs.length === 0 && paths.length > 0 && connection.bootstrapServer === undefined)
@@ -85,7 +94,7 @@ export async function loadInputs(
   const client = named === undefined ? rules?.client : parseClient(named);
   const ignoreState = asked ?? rules?.ignoreState;
   const live = await readLiveCluster(connection, { topic, withOffsets: judge === "check" && !ignoreState }, onWarning);
-  const configuration = await loadConfiguration({
+  const resolve = await openConfiguration({
     judgesState: judge !== undefined && !ignoreState,
     paths: inputs,
     overrides,
@@ -97,23 +106,25 @@ export async function loadInputs(
     live: live && { file: live.file, named: true, declaration: live.declaration },
     policy: file === undefined ? undefined : { file, exclude: rules?.exclude },
   });
-  const { topics } = configuration;
-  // With --topic, or with flags alone, most rules are bound to match nothing.
-  const idle = rules && topic === undefined && (inputs.length > 0 || live) ? idleRuleWarnings(rules, topics) : [];
-  const warnings = [...configuration.warnings, ...idle];
-  for (const warning of warnings) onWarning?.(warning);
-  const given = readFlags(overrides, assumptions, []);
-  return {
-    configuration: { ...configuration, warnings },
-    policy:
-      rules &&
-      createPolicy(
-        rules,
-        topics,
-        given.overrides.acks ?? given.assumptions.acks ?? (client && defaultValues(client).acks),
-      ),
-    strict: rules?.strict,
-    offsets: live?.offsets,
-    ignoreState,
+  return (more) => {
+    const configuration = resolve(more);
+    const { topics } = configuration;
+    // With --topic, or with flags alone, most rules are bound to match nothing.
+    const idle = rules && topic === undefined && (inputs.length > 0 || live) ? idleRuleWarnings(rules, topics) : [];
+    const warnings = [...configuration.warnings, ...idle];
+    const given = readFlags(overrides, assumptions, []);
+    return {
+      configuration: { ...configuration, warnings },
+      policy:
+        rules &&
+        createPolicy(
+          rules,
+          topics,
+          given.overrides.acks ?? given.assumptions.acks ?? (client && defaultValues(client).acks),
+        ),
+      strict: rules?.strict,
+      offsets: live?.offsets,
+      ignoreState,
+    };
   };
 }

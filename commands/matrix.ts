@@ -17,6 +17,7 @@ import { type Status, type Verdict, worst } from "./check/verdict.ts";
 import type { Counterexample } from "./counterexample.ts";
 import { optionsOf, parseArgument, parseOptions, plainObject } from "./options.ts";
 import { type NamedSettings, parseSettings, readSettings, SETTINGS_OPTIONS } from "./settings.ts";
+import { type Change, findChanges } from "./upgrade/changes.ts";
 
 const MAX_CELLS = 2000;
 const DEFAULT_RUNS = 600;
@@ -43,6 +44,8 @@ export interface Cell {
   readonly durability: Verdict;
   readonly availability: Verdict;
   readonly margin: Margin;
+  /** Set when the answers differ from those of the row before, which has the release `from` and the same settings. */
+  readonly changed?: { readonly from: string; readonly changes: readonly Change[] };
   readonly details?: { readonly lossBeyondGate?: Counterexample };
 }
 
@@ -122,6 +125,21 @@ async function judgeCell(judge: Judge, subject: Subject): Promise<Cell> {
   };
 }
 
+/** Mode and ELR go with the release. So do other defaults, so only the settings that were given are compared. */
+function differsByRelease({ settings: before }: Cell, { settings: after }: Cell, axes: Axes): boolean {
+  const given = Object.keys(axes).filter((field) => !["kafka", "mode", "elr"].includes(field)) as (keyof Settings)[];
+  return before.kafka !== after.kafka && given.every((field) => `${before[field]}` === `${after[field]}`);
+}
+
+async function withChanges(judge: Judge, previous: Cell, cell: Cell, requirements: Requirements): Promise<Cell> {
+  const [before, after] = [previous, cell].map((one) => ({
+    ...one,
+    subject: { settings: one.settings, quorum: undefined, requirements },
+  }));
+  const changes = await findChanges(judge, before, after);
+  return changes.length > 0 ? { ...cell, changed: { from: previous.settings.kafka, changes } } : cell;
+}
+
 /** A cell that passes has a story too: the fewest faults that lose data, beyond what the gate asks. */
 function lossBeyondGate({ settings, margin }: Cell, policy: Requirements): Counterexample | undefined {
   const survive = margin.loss.at(0);
@@ -153,7 +171,11 @@ export async function matrix(lists: MatrixAxes, given: MatrixOptions): Promise<M
   const cells: Cell[] = [];
   for (const settings of all) {
     const subject = { settings, quorum: undefined, requirements: policy };
-    const cell = await unlessAborted(judgeCell(judge, subject), limits.signal);
+    const previous = cells.at(-1);
+    const judging = judgeCell(judge, subject).then((one) =>
+      previous && differsByRelease(previous, one, axes) ? withChanges(judge, previous, one, policy) : one,
+    );
+    const cell = await unlessAborted(judging, limits.signal);
     if (!cell) break;
     const wanted = options.lossesBeyondGate && !cell.durability.details;
     cells.push(wanted ? { ...cell, details: { lossBeyondGate: lossBeyondGate(cell, policy) } } : cell);
@@ -161,5 +183,10 @@ export async function matrix(lists: MatrixAxes, given: MatrixOptions): Promise<M
   const status = cells.some((cell) => cell.status === "inconclusive") ? "inconclusive" : "pass";
   const result = { schema: 1, command: "matrix", status, seed: limits.seed, policy, warnings, cells } as const;
   if (!limits.signal?.aborted) return result;
-  return { ...result, status: "inconclusive", interrupted: true, cells: cells.map(withoutPasses) };
+  return {
+    ...result,
+    status: "inconclusive",
+    interrupted: true,
+    cells: cells.map(({ changed: _, ...cell }) => withoutPasses(cell)),
+  };
 }

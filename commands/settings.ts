@@ -14,26 +14,27 @@ import { callback, optionsOf, parseArgument, plainObject } from "./options.ts";
 export type NamedSettings = Omit<Settings, "acks"> & { readonly acks: Acks | 0 | 1 | -1 };
 
 /** Settings by the names that results use, or by Kafka's own keys, such as `min.insync.replicas`. */
-export type SettingsInput =
-  | Partial<NamedSettings>
-  | (Partial<NamedSettings> & { readonly [key: `${string}.${string}`]: string | number | boolean | undefined });
+export type SettingsInput<Named = NamedSettings> =
+  Partial<Named> | (Partial<Named> & { readonly [key: `${string}.${string}`]: string | number | boolean | undefined });
 
 const SCALAR = z.union([z.string(), z.number(), z.boolean()], "a string, a number or a boolean");
 /** As a number, 0.10 would be 0.1. */
 const RELEASE = z.string('a string, such as "4.0"');
+const RELEASE_LIST = z.array(RELEASE).min(1, "a release, or a list of at least one");
 
 const LISTS = ["without", "repairs", "replicas", "otherBrokers", "isr", "eligible", "down"];
 
 function spell(name: string, key: string, value: unknown): string {
   if (key === "flushMessages" && value === null) return formatValue(SETTINGS[key], value);
   if (Array.isArray(value) && (key === "racks" || key === "controllers")) return value.join(",");
+  if (Array.isArray(value) && key === "kafka") return parseArgument(`${name}.${key}`, RELEASE_LIST, value).join(",");
   if (Array.isArray(value) && LISTS.includes(key)) return value.join(",") || "none";
   return `${parseArgument(`${name}.${key}`, key === "kafka" ? RELEASE : SCALAR, value)}`;
 }
 
 /** Spells settings as a file would, so that both meet the same parsers. */
-export function settingPairs(name: string): z.ZodType<Pair[], SettingsInput> {
-  return plainObject<SettingsInput>().transform((given) =>
+export function settingPairs<Input extends object = SettingsInput>(name: string): z.ZodType<Pair[], Input> {
+  return plainObject<Input>().transform((given) =>
     Object.entries(given)
       .filter(([key, value]) => value !== undefined && !(key === "racks" && value === null))
       .map(

@@ -35,11 +35,24 @@ export interface LoadOptions extends InputOptions {
   readonly judgesState?: boolean;
 }
 
-/** Reads the inputs, and merges them with the flags into each topic's settings. Bad input throws InputError. */
+/** Bad input throws InputError. */
 export async function loadConfiguration(options: LoadOptions): Promise<Configuration> {
+  return (await openConfiguration(options))([]);
+}
+
+/** Reads the inputs once. The result merges them with the flags, and `more` on top of those, into each topic's settings. */
+export async function openConfiguration(options: LoadOptions): Promise<(more: readonly Pair[]) => Configuration> {
+  // A bad flag is refused before standard input is waited for.
+  readFlags(options.overrides, options.assumptions, []);
   const warnings: Warning[] = [];
-  const flags = readFlags(options.overrides, options.assumptions, warnings);
   const readings = [...(await readInputs(options.paths, options, warnings)), ...(options.live ? [options.live] : [])];
+  return (more) => resolve({ ...options, overrides: [...options.overrides, ...more] }, readings, warnings);
+}
+
+function resolve(options: LoadOptions, readings: readonly Reading[], ofReadings: readonly Warning[]): Configuration {
+  const ofFlags: Warning[] = [];
+  const flags = readFlags(options.overrides, options.assumptions, ofFlags);
+  const warnings = [...ofFlags, ...ofReadings];
   if (!options.judgesState) warnings.push(...readings.flatMap(({ declaration }) => declaration.stateWarnings ?? []));
   const { merged, unread, sites } = mergeReadings(readings, flags, options.client, warnings);
   const topics = options.topic === undefined ? merged : select(merged, options.topic, unread.length > 0, options.live);

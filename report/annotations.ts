@@ -17,6 +17,7 @@ import { noteLine } from "./words/note.ts";
 import { describeFinding, NOW_TITLE } from "./words/now.ts";
 import { describeShortReplica } from "./words/offsets.ts";
 import { placeOf, topicName } from "./words/topics.ts";
+import { describeUpgrade, releaseSuffix, upgradeTitle } from "./words/upgrade.ts";
 
 export interface Annotation {
   readonly level: "error" | "warning" | "notice";
@@ -80,7 +81,7 @@ function nowAnnotation(finding: NowFinding): Annotation[] {
   return [{ level: LEVELS[status], title: `${NOW_TITLE}: ${status}`, message: describeFinding(finding)[1], ...place }];
 }
 
-function verdictAnnotations(group: GroupResult, verdict: WordedVerdict): Annotation[] {
+function verdictAnnotations(group: GroupResult, verdict: WordedVerdict, release: string): Annotation[] {
   const { status, title, summary } = verdict;
   if (status === "pass") return [];
   const fix = describeFix(group).map((note) => `. ${noteLine(note)}`);
@@ -93,16 +94,18 @@ function verdictAnnotations(group: GroupResult, verdict: WordedVerdict): Annotat
   return group.topics.map((topic, index) => ({
     level: LEVELS[status],
     title: `${title}: ${status}`,
-    message: `${topicName(topic)}: ${summary}${which(topic)}${index === 0 ? others : ""}${advice}`,
+    message: `${topicName(topic)}${release}: ${summary}${which(topic)}${index === 0 ? others : ""}${advice}`,
     ...placeOf(group, index),
   }));
 }
 
 function checkAnnotations(result: CheckResult): Annotation[] {
-  const { status, results, now, unread, offsets } = result;
+  const { status, results, now, unread, offsets, upgrades = [] } = result;
   const notice = (title: string, message: string): Annotation => ({ level: "notice", title, message });
   const placed = inTurns([
-    ...results.map((group) => inTurns(verdictsOf(group).map((one) => verdictAnnotations(group, one)))),
+    ...results.map((group) =>
+      inTurns(verdictsOf(group).map((one) => verdictAnnotations(group, one, releaseSuffix(result, group)))),
+    ),
     now?.findings.flatMap(nowAnnotation) ?? [],
     unread.map(unreadAnnotation),
     (offsets?.violations ?? []).map((one) => ({
@@ -110,6 +113,7 @@ function checkAnnotations(result: CheckResult): Annotation[] {
       title: "Offsets: fail",
       message: describeShortReplica(one),
     })),
+    upgrades.map((one) => notice(upgradeTitle(one), describeUpgrade(one).map(noteLine).join(". "))),
     // The defects are Kafka's, and no line of the user's is at fault.
     describeDefectsOf(results).map(([title, message]) => notice(title, message)),
   ]);

@@ -31,6 +31,8 @@ export function isSince(release: string, first: string): boolean {
 /** Reduces "3.9.1" or "v4.0.0-rc1" to its feature release: major.minor, or three parts before 1.0. */
 export function parseRelease(text: string): string {
   const match = /^v?(\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}|x))?(?:\.\d+)?(?:-[\w.-]+)?$/i.exec(text.trim());
+  if (!match && text.includes(","))
+    throw new InputError(`"${text}" is a list of releases, which only check and matrix take, as their --kafka`);
   if (!match) throw new InputError(`"${text}" is not a Kafka release; write it like 3.9 or 0.10.2`);
   const [major, minor] = [Number(match[1]), Number(match[2])];
   const family = RELEASES.filter((known) => known.startsWith(`0.${minor}.`));

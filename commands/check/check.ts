@@ -1,34 +1,31 @@
 import * as z from "zod";
 import type { Configuration, TopicConfiguration, Unread, Warning } from "../../config/configuration.ts";
-import type { Concern, Policy, Requirements } from "../../config/policy/policy.ts";
+import type { Policy, Requirements } from "../../config/policy/policy.ts";
 import { DELIVERY_GUARANTEES } from "../../config/policy/policy.ts";
+import { KEYS } from "../../config/values.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import { assertWritableFolder } from "../../report/file/store.ts";
 import { DEFAULT_BOUNDS } from "../../search/operations/exhaustive.ts";
 import { totalFaults } from "../../settings/budget.ts";
 import { MAX_REPLICAS } from "../../settings/table.ts";
-import { INPUT_OPTIONS, loadInputs } from "../inputs.ts";
+import { INPUT_OPTIONS, type Inputs, loadInputs, openInputs } from "../inputs.ts";
 import { budget, FAIL_ON_DEFECT, integer, listOf, optionsOf, parseOptions, SEARCH } from "../options.ts";
-import { type Assumption, listAssumptions } from "./assumptions.ts";
-import { CUT_SHORT, unlessAborted, withoutPasses } from "./cut-short.ts";
-import { type Delivery, judgeDelivery } from "./delivery.ts";
+import { type NamedSettings, type SettingsInput, settingPairs } from "../settings.ts";
+import { listedReleases, underEachRelease } from "../upgrade/releases.ts";
+import { compareReleases, type Upgrade } from "../upgrade/topics.ts";
+import type { Assumption } from "./assumptions.ts";
+import { unlessAborted, withoutPasses } from "./cut-short.ts";
+import type { Delivery } from "./delivery.ts";
 import type { SearchLimits } from "./durability.ts";
 import type { Fix } from "./fix/fix.ts";
 import { type Judged, withFixes } from "./fix/plan.ts";
-import { assumedKeys, type Group, groupTopics, guessedKeys } from "./groups.ts";
-import { Judge, type Subject } from "./judge.ts";
+import { groupTopics } from "./groups.ts";
+import { Judge } from "./judge.ts";
+import { judgeGroup } from "./judge-group.ts";
 import type { Margin } from "./margin.ts";
 import { judgeNow, type Now } from "./now.ts";
-import {
-  dependsOnRacks,
-  describePlacement,
-  inUsersIds,
-  type Placement,
-  whyRefused,
-  withKnownRacks,
-} from "./placement.ts";
-import { findDecidingAssumptions, undecided, verdictForAllUnknowns } from "./unknowns.ts";
-import { inconclusive, type Status, severity, strictly, type Verdict, worst } from "./verdict.ts";
+import type { Placement } from "./placement.ts";
+import { type Status, severity, type Verdict, worst } from "./verdict.ts";
 
 const DEFAULT_SEED = "isrcheck";
 const DEFAULT_RUNS = 1000;
@@ -52,9 +49,13 @@ export const GATE_OPTIONS = optionsOf({
   ),
 });
 
+type WithReleases = Omit<NamedSettings, "kafka"> & { readonly kafka: string | readonly string[] };
+
 export const CHECK_OPTIONS = optionsOf({
   ...INPUT_OPTIONS.shape,
   ...GATE_OPTIONS.shape,
+  /** These beat every file. With several releases as `kafka`, each is judged, and they are compared. */
+  settings: settingPairs<SettingsInput<WithReleases>>("settings"),
   require: listOf(z.enum(DELIVERY_GUARANTEES, "no-duplicates or in-order")),
   /** A verdict that hangs on an assumed value or an incomplete search is inconclusive. */
   strict: z.boolean("true or false"),
@@ -109,6 +110,10 @@ export interface CheckResult {
   readonly offsets?: ClusterOffsets;
   /** Set when an input shows leaders and ISRs, unless those are to be ignored. */
   readonly now?: Now;
+  /** Set when several were given, oldest first. Each of `results` is for one, and `now` for the worst. */
+  readonly releases?: readonly string[];
+  /** What changes from each of `releases` to the next, unless it was cut short. */
+  readonly upgrades?: readonly Upgrade[];
   /** Worst first. */
   readonly results: readonly GroupResult[];
 }
@@ -124,80 +129,6 @@ export function searchLimits(options: GateOptions, defaultRuns: number): SearchL
     seed,
     runs,
     exhaustive: exhaustive ? { ...DEFAULT_BOUNDS, ...Object.fromEntries(given) } : undefined,
-  };
-}
-
-async function judgeConcern(judge: Judge, subject: Subject, group: Group, concern: Concern): Promise<Verdict> {
-  await judge.heed();
-  const { topics, requirements } = group;
-  const found = await verdictForAllUnknowns(judge, inUsersIds(judge, subject, concern, topics), concern, topics[0]);
-  const verdict = withKnownRacks(found, topics, dependsOnRacks(requirements, concern));
-  const waiver = group.waived[concern];
-  if (verdict.status === "inconclusive") return verdict;
-  if (verdict.status === "fail" && waiver !== undefined) return { ...verdict, status: "waived", waiver };
-  const judged = {
-    ...verdict,
-    hangsOn: findDecidingAssumptions(judge, subject, concern, guessedKeys(group), group.topics[0]),
-  };
-  return group.strict ? strictly(judged) : judged;
-}
-
-async function judgeSubject(
-  judge: Judge,
-  subject: Subject,
-  group: Group,
-): Promise<Pick<GroupResult, Concern | "margin" | "fix">> {
-  const durability = await judgeConcern(judge, subject, group, "durability");
-  const availability = await judgeConcern(judge, subject, group, "availability");
-  await judge.heed();
-  const certain = group.topics[0].unknown.length === 0;
-  const margin = certain ? judge.margin(subject, durability.faults) : null;
-  const isGuess = margin?.rackDown && group.topics.some(({ shape }) => shape?.lacksRacks);
-  return { durability, availability, margin: isGuess ? { ...margin, rackDown: null } : margin, fix: null };
-}
-
-/** A topic that cannot be created takes no write, however few replicas the policy lets be down. */
-function judgeMissing({ topics, waived }: Group): Partial<Record<Concern, Verdict>> {
-  const [{ neverCreated }] = topics;
-  const message = neverCreated ?? whyRefused(topics);
-  if (!message) return {};
-  const waiver = waived.availability;
-  const failure: Verdict = { status: "fail", method: "counted", runs: 0, message };
-  const empty = inconclusive(
-    neverCreated ? "the topic cannot be created, so it holds nothing" : "Kafka refuses this placement",
-  );
-  if (waiver === undefined) return { durability: empty, availability: failure };
-  return { durability: { ...empty, status: "waived", waiver }, availability: { ...failure, status: "waived", waiver } };
-}
-
-const UNJUDGED = { durability: CUT_SHORT, availability: CUT_SHORT, margin: null, fix: null };
-
-async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLimits): Promise<GroupResult> {
-  const { topics, requirements } = group;
-  const [{ cluster, settings, model, quorum, neverCreated, shape }] = topics;
-  const distinct = [...new Map(topics.map((one) => [one.client ?? one.topic, one])).values()];
-  const noFactor = undecided(["replication.factor"]);
-  const found =
-    model && !neverCreated && !shape?.lacksBrokers
-      ? ((await unlessAborted(judgeSubject(judge, { settings: model, quorum, requirements }, group), signal)) ??
-        UNJUDGED)
-      : { durability: noFactor, availability: noFactor, ...judgeMissing(group), margin: null, fix: null };
-  const placement = describePlacement(topics);
-  const delivery =
-    group.producers.length > 0 && !signal?.aborted ? judgeDelivery(group.producers, group.guarantees, out) : null;
-  return {
-    cluster,
-    topics: distinct.map(({ topic }) => topic),
-    places: distinct.map(({ place }) => place ?? null),
-    ...(placement && { placement }),
-    status: worst([found.durability.status, found.availability.status, delivery?.status ?? "pass"]),
-    settings,
-    assumed: assumedKeys(group),
-    assumptions: listAssumptions(group, [...(found.durability.hangsOn ?? []), ...(found.availability.hangsOn ?? [])]),
-    model,
-    policy: requirements,
-    ...found,
-    delivery,
   };
 }
 
@@ -219,15 +150,24 @@ function worstFirst(a: GroupResult, b: GroupResult): number {
   );
 }
 
-/** Gates every topic of a configuration, searching once for each distinct set of settings. The options beat the policy. */
-export async function checkConfiguration(
-  { topics, unread = [], warnings, sites }: Configuration,
-  options: GateOptions & { readonly strict?: boolean; readonly ignoreState?: boolean },
-  policy?: Policy,
-  sharedJudge?: Judge,
-): Promise<CheckResult> {
-  const limits = searchLimits(options, DEFAULT_RUNS);
-  const judge = sharedJudge ?? new Judge(limits);
+/** A configuration, its groups as they were judged, and their results with the fixes. */
+interface Gated {
+  readonly configuration: Configuration;
+  readonly judged: readonly Judged[];
+  readonly results: readonly GroupResult[];
+  readonly now?: Now;
+}
+
+type ConfigurationOptions = GateOptions & { readonly strict?: boolean; readonly ignoreState?: boolean };
+
+async function gate(
+  judge: Judge,
+  limits: SearchLimits,
+  configuration: Configuration,
+  options: ConfigurationOptions,
+  policy: Policy | undefined,
+): Promise<Gated> {
+  const { topics, sites } = configuration;
   const judged: Judged[] = [];
   for (const group of groupTopics(topics, options, policy)) {
     judged.push({ group, result: await judgeGroup(judge, group, limits) });
@@ -235,11 +175,19 @@ export async function checkConfiguration(
   judged.sort((a, b) => worstFirst(a.result, b.result));
   const clients = topics.filter(({ client }) => client !== null);
   const fixed = await unlessAborted(withFixes(judge, judged, { sites, clients, policy }), limits.signal);
-  const interrupted = limits.signal?.aborted;
-  const found = fixed ?? judged.map(({ result }) => result);
+  const results = fixed ?? judged.map(({ result }) => result);
+  return { configuration, judged, results, now: options.ignoreState ? undefined : judgeNow(judged) };
+}
+
+/** One result for them all, which is as bad as the worst. */
+function conclude(all: readonly Gated[], warnings: readonly Warning[], { signal, seed }: SearchLimits): CheckResult {
+  const interrupted = signal?.aborted;
+  const found = all.flatMap(({ results }) => results).sort(worstFirst);
   const results = interrupted ? found.map(cutShort) : found;
-  const state = options.ignoreState ? undefined : judgeNow(judged);
+  const [state] = all.flatMap(({ now }) => now ?? []).sort((a, b) => severity(b.status) - severity(a.status));
   const now = interrupted && state?.status === "pass" ? undefined : state;
+  const notRead = all.flatMap(({ configuration }) => configuration.unread ?? []);
+  const unread = [...new Map(notRead.map((one) => [JSON.stringify(one), one])).values()];
   return {
     schema: 1,
     command: "check",
@@ -249,7 +197,7 @@ export async function checkConfiguration(
       unread.length > 0 || interrupted ? "inconclusive" : "pass",
     ]),
     ...(interrupted && { interrupted }),
-    seed: limits.seed,
+    seed,
     warnings,
     unread,
     ...(now && { now }),
@@ -257,14 +205,58 @@ export async function checkConfiguration(
   };
 }
 
-export async function check(paths: string | readonly string[], given: CheckOptions): Promise<CheckResult> {
-  const options = parseOptions("check", CHECK_OPTIONS, given);
-  const { configuration, policy, strict, ignoreState, offsets } = await loadInputs(paths, options, "check");
-  const result = await checkConfiguration(
-    configuration,
-    { ...options, strict: options.strict ?? strict, ignoreState },
-    policy,
-  );
+/** Gates every topic of a configuration, searching once for each distinct set of settings. The options beat the policy. */
+export async function checkConfiguration(
+  configuration: Configuration,
+  options: ConfigurationOptions,
+  policy?: Policy,
+  sharedJudge?: Judge,
+): Promise<CheckResult> {
+  const limits = searchLimits(options, DEFAULT_RUNS);
+  const gated = await gate(sharedJudge ?? new Judge(limits), limits, configuration, options, policy);
+  return conclude([gated], configuration.warnings, limits);
+}
+
+type Options = z.output<typeof CHECK_OPTIONS>;
+
+function withPolicyFile(options: Options, { strict, ignoreState }: Inputs): ConfigurationOptions {
+  return { ...options, strict: options.strict ?? strict, ignoreState };
+}
+
+function withOffsets(result: CheckResult, { offsets }: Inputs): CheckResult {
   if (result.interrupted && offsets?.status === "pass") return result;
   return offsets ? { ...result, status: worst([result.status, offsets.status]), offsets } : result;
+}
+
+async function checkReleases(
+  paths: string | readonly string[],
+  options: Options,
+  releases: string[],
+): Promise<CheckResult> {
+  const settings = options.settings?.filter(([key]) => key !== KEYS.kafka);
+  const { each, warnings } = underEachRelease(releases, await openInputs(paths, { ...options, settings }, "check"));
+  for (const warning of warnings) options.onWarning?.(warning);
+  const limits = searchLimits(options, DEFAULT_RUNS);
+  const judge = new Judge(limits);
+  const all: Gated[] = [];
+  for (const inputs of each)
+    all.push(await gate(judge, limits, inputs.configuration, withPolicyFile(options, inputs), inputs.policy));
+  const compared = compareReleases(
+    judge,
+    all.map(({ judged }, index) => ({ release: releases[index], judged })),
+  );
+  const upgrades = await unlessAborted(compared, limits.signal);
+  const result = conclude(all, warnings, limits);
+  return withOffsets({ ...result, releases, ...(!result.interrupted && { upgrades }) }, each[0]);
+}
+
+export async function check(paths: string | readonly string[], given: CheckOptions): Promise<CheckResult> {
+  const options = parseOptions("check", CHECK_OPTIONS, given);
+  const releases = listedReleases(options.settings ?? []);
+  if (releases) return checkReleases(paths, options, releases);
+  const inputs = await loadInputs(paths, options, "check");
+  return withOffsets(
+    await checkConfiguration(inputs.configuration, withPolicyFile(options, inputs), inputs.policy),
+    inputs,
+  );
 }

@@ -12,6 +12,7 @@ import type { Note } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeUnread, summariseUnread } from "../words/unread.ts";
+import { describeUpgrade, releaseSuffix, upgradeTitle } from "../words/upgrade.ts";
 import { type AddStory, defectLinks } from "./links.ts";
 import type { Card, Fact, Page } from "./page.ts";
 
@@ -24,9 +25,9 @@ function factsOf(notes: readonly Note[]): Fact[] {
 }
 
 /** For groups that have one answer. */
-function answerCard(groups: readonly GroupResult[], addStory: AddStory): Card {
+function answerCard(groups: readonly GroupResult[], addStory: AddStory, release: string): Card {
   const [first] = groups;
-  const title = describeAnswerTopics(groups);
+  const title = describeAnswerTopics(groups) + release;
   const verdicts = verdictsOf(first).map((verdict) => ({
     label: verdict.title,
     tone: verdict.status,
@@ -46,10 +47,14 @@ function answerCard(groups: readonly GroupResult[], addStory: AddStory): Card {
 }
 
 /** The known defects are told once, below all the groups that they reach. */
-export function groupCards(groups: readonly GroupResult[], addStory: AddStory): Card[] {
+export function groupCards(
+  groups: readonly GroupResult[],
+  addStory: AddStory,
+  of: Pick<CheckResult, "releases"> = {},
+): Card[] {
   const defects = factsOf(describeDefectsOf(groups));
   return [
-    ...byAnswer(groups).map((answer) => answerCard(answer, addStory)),
+    ...byAnswer(groups).map((answer) => answerCard(answer, addStory, releaseSuffix(of, answer[0]))),
     ...(defects.length > 0 ? [{ title: DEFECTS_TITLE, notes: defects }] : []),
   ];
 }
@@ -63,7 +68,7 @@ function unreadCard(unread: readonly Unread[]): Card {
 }
 
 export function checkOverview(result: CheckResult, addStory: AddStory): Omit<Page, "stories"> {
-  const { status, now, offsets, unread = [], results } = result;
+  const { status, now, offsets, unread = [], results, upgrades = [] } = result;
   const cards = [
     now && { title: `${NOW_TITLE}: ${summariseNow(now)}`, tone: now.status, notes: factsOf(describeNow(now)) },
     offsets && {
@@ -72,12 +77,15 @@ export function checkOverview(result: CheckResult, addStory: AddStory): Omit<Pag
       notes: factsOf(offsetNotes(offsets)),
     },
     unread.length > 0 ? unreadCard(unread) : undefined,
-    ...groupCards(results, addStory),
+    ...groupCards(results, addStory, result),
   ].filter((card) => card !== undefined);
   return {
     title: `${status.toUpperCase()}: ${summariseCheck(result)}`,
     tone: status,
-    cards: WORST_FIRST.flatMap((rank) => cards.filter(({ tone }) => tone === rank)),
+    cards: [
+      ...upgrades.map((one) => ({ title: upgradeTitle(one), notes: factsOf(describeUpgrade(one)) })),
+      ...WORST_FIRST.flatMap((rank) => cards.filter(({ tone }) => tone === rank)),
+    ],
     notes: [],
     table: [],
     opens: "overview",

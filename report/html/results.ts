@@ -6,7 +6,15 @@ import { describeFaults } from "../words/faults.ts";
 import { type Finding, findingOf } from "../words/finding.ts";
 import { describeSettings, describeWarning } from "../words/general.ts";
 import { groupsWorthTelling } from "../words/impact.ts";
-import { describeBlockage, describeGate, describeLoss, matrixNotes, settingColumns } from "../words/matrix.ts";
+import {
+  describeBlockage,
+  describeGate,
+  describeLoss,
+  matrixChanges,
+  matrixNotes,
+  settingColumns,
+} from "../words/matrix.ts";
+import { noteLine } from "../words/note.ts";
 import { checkOverview, groupCards } from "./check.ts";
 import { mapPage } from "./impact.ts";
 import { type AddStory, addingTo, defectLinks } from "./links.ts";
@@ -50,8 +58,9 @@ function matrixOverview(result: MatrixResult, addStory: AddStory): Omit<Page, "s
     ["Settings", ...columns].map((text) => ({ text })),
     ...[...rows].map(([text, cells]) => [{ text }, ...[...columns].map((column) => cells.get(column) ?? { text: "" })]),
   ];
+  const changes = matrixChanges(result).map(([title, notes]) => [title, ...notes.map(noteLine)].join(". "));
   const title = "The fewest faults that lose data or block writes";
-  return { title, notes: matrixNotes(result), table, opens: "overview" };
+  return { title, notes: [...changes, ...matrixNotes(result)], table, opens: "overview" };
 }
 
 /** The map, and for a plan the verdicts that its placement does not pass. */

@@ -22,14 +22,15 @@ import { explainTitle } from "../words/explain.ts";
 import { findingOf } from "../words/finding.ts";
 import { CUT_SHORT, describeSettings, summariseFailure } from "../words/general.ts";
 import { describeQuestion, summariseImpact } from "../words/impact.ts";
-import { describeBlockage, describeDefects, describeGate, describeLoss } from "../words/matrix.ts";
+import { describeBlockage, describeCellChange, describeDefects, describeGate, describeLoss } from "../words/matrix.ts";
 import { noteLine } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeTopics, placeOf, topicName } from "../words/topics.ts";
+import { describeUpgrade, releaseSuffix, upgradeTitle } from "../words/upgrade.ts";
 import { junitXml, type TestCase } from "./document.ts";
 
-function verdictCase(group: GroupResult, verdict: WordedVerdict, style: TextStyle): TestCase {
+function verdictCase(result: CheckResult, group: GroupResult, verdict: WordedVerdict, style: TextStyle): TestCase {
   const { concern, status, summary: message } = verdict;
   const lines = [
     ...[message, `Settings: ${describeGroupSettings(group)}`].map(plain),
@@ -39,7 +40,7 @@ function verdictCase(group: GroupResult, verdict: WordedVerdict, style: TextStyl
   ];
   return {
     // Dashboards follow a test by its name, so that must not change when a line moves.
-    name: describeTopics({ ...group, places: [] }),
+    name: describeTopics({ ...group, places: [] }) + releaseSuffix(result, group),
     classname: `isrcheck.${concern}`,
     status,
     message,
@@ -90,7 +91,8 @@ function offsetsCase(offsets: ClusterOffsets, { verbose }: TextStyle): TestCase 
 
 function cellCase(cell: Cell): TestCase {
   const message = `${describeGate(cell)}. Writes blocked by: ${describeBlockage(cell.margin)}. Fewest faults that lose data: ${describeLoss(cell.margin)}. Known defects: ${describeDefects(cell)}.`;
-  return { name: describeSettings(cell.settings), status: cell.status, message };
+  const details = [message, ...describeCellChange(cell).map(noteLine)].join("\n");
+  return { name: describeSettings(cell.settings), status: cell.status, message, details };
 }
 
 /** A scenario has no result when the brokers failed before its turn, or a signal came. */
@@ -103,14 +105,17 @@ function scenarioCase(file: string, results: readonly ScenarioResult[], style: T
 }
 
 function checkJunit(result: CheckResult, style: TextStyle): string {
-  const { status, now, unread, offsets, results } = result;
+  const { status, now, unread, offsets, results, upgrades = [] } = result;
   const cases = [
     ...(now ? [nowCase(now, style)] : []),
     ...unread.map(unreadCase),
     ...(offsets ? [offsetsCase(offsets, style)] : []),
-    ...results.flatMap((group) => verdictsOf(group).map((one) => verdictCase(group, one, style))),
+    ...results.flatMap((group) => verdictsOf(group).map((one) => verdictCase(result, group, one, style))),
   ];
-  const notes = describeDefectsOf(results, style.verbose).map(noteLine);
+  const notes = [
+    ...upgrades.flatMap((one) => [upgradeTitle(one), ...describeUpgrade(one, style.verbose).map(noteLine)]),
+    ...describeDefectsOf(results, style.verbose).map(noteLine),
+  ];
   return junitXml("isrcheck check", cases, [`${status.toUpperCase()}  ${summariseCheck(result)}`, ...notes].map(plain));
 }
 

@@ -24,11 +24,12 @@ import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf, reproductions, type StorySource } from "../words/finding.ts";
 import { describeWarning } from "../words/general.ts";
 import { describeImpact, groupsWorthTelling, storyTitle, summariseImpact } from "../words/impact.ts";
-import { matrixNotes, matrixRows } from "../words/matrix.ts";
+import { matrixChanges, matrixNotes, matrixRows } from "../words/matrix.ts";
 import type { Note } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeUnread, fewUnread, summariseUnread } from "../words/unread.ts";
+import { describeUpgrade, releaseSuffix, upgradeTitle } from "../words/upgrade.ts";
 import { sequenceDiagram } from "./mermaid.ts";
 import { codeBlock, escapeMarkdown, markdownTable, paragraphs } from "./syntax.ts";
 
@@ -79,10 +80,16 @@ function answerMarkdown(groups: readonly GroupResult[], title: string, style: Te
   ]);
 }
 
-function groupsMarkdown(groups: readonly GroupResult[], style: TextStyle): string[] {
+function groupsMarkdown(
+  groups: readonly GroupResult[],
+  style: TextStyle,
+  of: Pick<CheckResult, "releases"> = {},
+): string[] {
   const defects = describeDefectsOf(groups, style.verbose);
   return [
-    ...byAnswer(groups).map((answer) => answerMarkdown(answer, describeAnswerTopics(answer), style)),
+    ...byAnswer(groups).map((answer) =>
+      answerMarkdown(answer, describeAnswerTopics(answer) + releaseSuffix(of, answer[0]), style),
+    ),
     ...(defects.length > 0 ? [`### ${DEFECTS_TITLE}`, notesMarkdown(defects)] : []),
   ];
 }
@@ -105,7 +112,7 @@ function offsetsMarkdown(offsets: ClusterOffsets, { verbose }: TextStyle): strin
 }
 
 function checkMarkdown(result: CheckResult, style: TextStyle): string {
-  const { status, now, results, warnings, unread = [], offsets } = result;
+  const { status, now, results, warnings, unread = [], offsets, upgrades = [] } = result;
   const titles = verdictTitles(results);
   const rows = byAnswer(results).map((groups) => [
     describeAnswerTopics(groups),
@@ -118,7 +125,8 @@ function checkMarkdown(result: CheckResult, style: TextStyle): string {
     ...unreadMarkdown(unread, style),
     ...(offsets ? offsetsMarkdown(offsets, style) : []),
     rows.length > 0 ? markdownTable(["Topics", "Settings", ...titles], rows) : undefined,
-    ...groupsMarkdown(results, style),
+    ...upgrades.flatMap((one) => [`### ${upgradeTitle(one)}`, notesMarkdown(describeUpgrade(one, style.verbose))]),
+    ...groupsMarkdown(results, style, result),
     ...warningsMarkdown(warnings),
   ]);
 }
@@ -150,7 +158,11 @@ function topicMarkdown(topic: ExplainedTopic): string[] {
 
 function matrixMarkdown(result: MatrixResult): string {
   const [header, ...rows] = matrixRows(result);
-  return paragraphs([markdownTable(header, rows), ...matrixNotes(result).map(escapeMarkdown)]);
+  const changes = matrixChanges(result).flatMap(([title, notes]) => [
+    `**${escapeMarkdown(title)}**`,
+    notesMarkdown(notes),
+  ]);
+  return paragraphs([markdownTable(header, rows), ...changes, ...matrixNotes(result).map(escapeMarkdown)]);
 }
 
 function findingMarkdown({ label, summary, notes, story, replayed }: Finding, style: TextStyle): string {

@@ -13,6 +13,7 @@ import type { Note } from "../words/note.ts";
 import { describeNow, NOW_TITLE, summariseNow } from "../words/now.ts";
 import { offsetNotes, summariseOffsets } from "../words/offsets.ts";
 import { describeUnread, fewUnread, summariseUnread } from "../words/unread.ts";
+import { describeUpgrade, upgradeTitle } from "../words/upgrade.ts";
 import { hanging, noteLines } from "./notes.ts";
 import { counterexampleLines } from "./story.ts";
 import { indent, plain, type TextStyle } from "./terminal.ts";
@@ -75,7 +76,7 @@ function nowText(now: Now, style: TextStyle): string {
 
 /** The whole in one line; the present state, unless it is sound while something else is not; the rest, worst first. */
 export function checkText(result: CheckResult, style: TextStyle): string {
-  const { status, now, results, unread = [], offsets } = result;
+  const { status, now, results, unread = [], offsets, upgrades = [] } = result;
   const groups = (failed: boolean): string[] =>
     groupsText(
       results.filter((group) => (group.status === "fail") === failed),
@@ -87,6 +88,7 @@ export function checkText(result: CheckResult, style: TextStyle): string {
     now && (now.status !== "pass" || status === "pass") === early ? [nowText(now, style)] : [];
   return [
     `${label(status, style)}  ${plain(summariseCheck(result))}`,
+    ...upgrades.map((one) => block(style.colors.bold(upgradeTitle(one)), describeUpgrade(one, style.verbose))),
     ...present(true),
     ...measured(true),
     ...groups(true),

@@ -10,8 +10,9 @@ import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf } from "../words/finding.ts";
 import { CUT_SHORT, describeFailure, describeMetDefect, plural } from "../words/general.ts";
 import { describeImpact, groupsWorthTelling, storyTitle, summariseImpact } from "../words/impact.ts";
-import { matrixNotes, matrixRows } from "../words/matrix.ts";
+import { matrixChanges, matrixNotes, matrixRows } from "../words/matrix.ts";
 import { block, checkText, defectsText, groupsText, label, unreadText } from "./check.ts";
+import { hanging } from "./notes.ts";
 import { counterexampleLines, storyLines } from "./story.ts";
 import { alignColumns, indent, plain, type TextStyle } from "./terminal.ts";
 
@@ -28,6 +29,16 @@ function impactText(result: ImpactResult, style: TextStyle): string {
     ...groupsText(groups, style),
     ...defectsText(groups, style),
   ].join("\n\n");
+}
+
+/** The last two cells of a matrix's row are lists, whose items go under each other. */
+function stacked(row: readonly string[]): string[][] {
+  const [sets, defects] = [row[row.length - 2].split("; "), row[row.length - 1].split(", ")];
+  return Array.from({ length: Math.max(sets.length, defects.length) }, (_, line) => [
+    ...row.slice(0, -2).map((cell) => (line === 0 ? cell : "")),
+    sets[line] ?? "",
+    defects[line] ?? "",
+  ]);
 }
 
 export function explainLines(topic: ExplainedTopic): string[] {
@@ -100,7 +111,13 @@ export function renderText(result: Result, style: TextStyle): string {
     case "impact":
       return impactText(result, style);
     case "matrix":
-      return [...alignColumns(matrixRows(result)), "", ...matrixNotes(result)].map(plain).join("\n");
+      return [
+        alignColumns(matrixRows(result).flatMap(stacked)).map(plain).join("\n"),
+        ...matrixChanges(result).map(([title, notes]) => block(style.colors.bold(plain(title)), notes)),
+        matrixNotes(result)
+          .map((note) => hanging(note, 0))
+          .join("\n"),
+      ].join("\n\n");
     case "run":
       return [
         ...result.results.map((one) => scenarioText(one, style)),

@@ -12,6 +12,7 @@ export function byAnswer(groups: readonly GroupResult[]): GroupResult[][] {
     JSON.stringify([
       group.cluster,
       group.policy,
+      group.settings.kafka?.value,
       describeGroupSettings(group),
       verdictsOf(group).map(({ status, summary, report, message, details }) => [
         status,

@@ -8,6 +8,7 @@ import { CUT_SHORT, plural } from "./general.ts";
 import { summariseNow } from "./now.ts";
 import { summariseOffsets } from "./offsets.ts";
 import { distinctTopics, topicName } from "./topics.ts";
+import { summariseUpgrade } from "./upgrade.ts";
 
 /** Worst first, for one topic and for several. */
 const VERBS: Record<Status, readonly [one: string, several: string]> = {
@@ -17,8 +18,15 @@ const VERBS: Record<Status, readonly [one: string, several: string]> = {
   pass: ["passes", "pass"],
 };
 
-/** Each topic counts once, by its worst result. */
-function countTopics(groups: readonly GroupResult[]): string {
+/** The releases under which the worst result is found. */
+function describeReleases(releases: readonly string[], groups: readonly GroupResult[]): string {
+  const worst = groups.filter(({ status }) => status === groups[0].status);
+  const some = releases.filter((release) => worst.some(({ settings }) => settings.kafka.value === release));
+  return ` on Kafka ${listFew(some, groups[0]?.status === "pass" ? "and" : "or")}`;
+}
+
+/** Each topic counts once, by its worst result. `where` goes with the first count. */
+function countTopics(groups: readonly GroupResult[], where: string): string {
   const statuses = Object.keys(VERBS) as Status[];
   const upTo = statuses.map(
     (_, rank) => distinctTopics(groups.filter(({ status }) => statuses.indexOf(status) <= rank)).size,
@@ -30,9 +38,9 @@ function countTopics(groups: readonly GroupResult[]): string {
   });
   if (total === 0) return "no topic was judged";
   const [first, ...rest] = counts;
-  if (rest.length === 0) return `${total > 2 ? "all " : ""}${plural(total, "topic")} ${first.verb}`;
+  if (rest.length === 0) return `${total > 2 ? "all " : ""}${plural(total, "topic")} ${first.verb}${where}`;
   const others = rest.map(({ count, verb }) => `${count} ${verb}`);
-  return [`${first.count} of ${plural(total, "topic")} ${first.verb}`, ...others].join(", ");
+  return [`${first.count} of ${plural(total, "topic")} ${first.verb}${where}`, ...others].join(", ");
 }
 
 const HARMS = [
@@ -68,8 +76,9 @@ function describeExceptions(groups: readonly GroupResult[]): string {
 }
 
 /** What follows the status word. */
-export function summariseCheck({ status, results, interrupted, unread = [], now, offsets }: CheckResult): string {
-  const topics = `${countTopics(results)}${describeHarms(results) || describeExceptions(results)}`;
+export function summariseCheck(result: CheckResult): string {
+  const { status, results, interrupted, unread = [], now, offsets, releases, upgrades = [] } = result;
+  const topics = `${countTopics(results, releases ? describeReleases(releases, results) : "")}${describeHarms(results) || describeExceptions(results)}`;
   const others = [
     interrupted && CUT_SHORT,
     now && (now.status !== "pass" || now.partitions.length > 0) && `right now, ${summariseNow(now)}`,
@@ -78,7 +87,6 @@ export function summariseCheck({ status, results, interrupted, unread = [], now,
   ].filter(Boolean);
   // Whatever decided the status comes first: "FAIL all 3 topics pass" would read as a contradiction.
   const topicsDecide = !interrupted && results.some((group) => group.status === status);
-  return (topicsDecide || others.length === 0 ? [topics, ...others] : [...others, `apart from that, ${topics}`]).join(
-    "; ",
-  );
+  const parts = topicsDecide || others.length === 0 ? [topics, ...others] : [...others, `apart from that, ${topics}`];
+  return [...parts, ...(results.length > 0 ? upgrades.map(summariseUpgrade) : [])].join("; ");
 }

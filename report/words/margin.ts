@@ -9,7 +9,7 @@ import { listNote, type Note } from "./note.ts";
 
 export const ONCE_IN_SYNC = "once every replica is back in sync";
 
-export function describeOutages({ brokersDown, rackDown }: Margin): string {
+export function describeOutages({ brokersDown, rackDown }: Pick<Margin, "brokersDown" | "rackDown">): string {
   if (brokersDown === null) return "writes are blocked even with every broker up";
   if (brokersDown === 0 && !rackDown) return "writes need every broker";
   const rack = rackDown === null ? "" : rackDown ? ", or any one rack" : ", but losing a rack can block them";

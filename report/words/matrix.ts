@@ -1,6 +1,7 @@
 import type { Margin } from "../../commands/check/margin.ts";
 import type { Cell, MatrixResult } from "../../commands/matrix.ts";
 import { formatValue } from "../../settings/format.ts";
+import { groupBy } from "../../settings/group-by.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { MAIN_SETTINGS, rowsInOrder, type SettingRow } from "../../settings/table.ts";
@@ -8,6 +9,8 @@ import { describeBounds } from "./check.ts";
 import { defectsWorthTelling } from "./defects.ts";
 import { describeBudget, describeFaultSets } from "./faults.ts";
 import { CUT_SHORT, describeOutage, plural } from "./general.ts";
+import { listNote, type Note } from "./note.ts";
+import { changeNotes, upgradeTitle } from "./upgrade.ts";
 
 const COLUMN_ROWS = rowsInOrder(...MAIN_SETTINGS, "flushMessages", "brokers", "mode", "elr");
 
@@ -48,22 +51,34 @@ export function describeDefects({ durability }: Cell): string {
   return ids.join(", ") || (durability.faults ? "-" : "none found");
 }
 
-/** Whether the answers differ from those of the previous release with the same settings. */
-function changedByRelease(cell: Cell, previous: Cell | undefined): boolean {
-  const apartFromRelease = ({ settings }: Cell): string =>
-    JSON.stringify({ ...settings, kafka: "", mode: "", elr: "" });
-  const answers = (one: Cell): string => JSON.stringify([one.margin, describeGate(one)]);
-  if (!previous || previous.settings.kafka === cell.settings.kafka) return false;
-  return apartFromRelease(previous) === apartFromRelease(cell) && answers(previous) !== answers(cell);
+/** What differs from the previous release's row with the same settings, and why. */
+export function describeCellChange({ settings, changed }: Cell): Note[] {
+  return changed ? changeNotes(changed.changes, { from: changed.from, to: settings.kafka }) : [];
+}
+
+/** For the rows that are marked as changed, a title and the notes. Rows that change alike are told together. */
+export function matrixChanges({ cells }: MatrixResult): [title: string, notes: Note[]][] {
+  const columns = settingColumns(cells).filter(([title]) => title !== "Kafka");
+  const name = (cell: Cell): string => columns.map(([title, show]) => `${title} ${show(cell)}`).join(", ");
+  const marked = cells.flatMap((cell) => {
+    if (!cell.changed) return [];
+    return {
+      cell,
+      title: upgradeTitle({ from: cell.changed.from, to: cell.settings.kafka }),
+      notes: describeCellChange(cell),
+    };
+  });
+  return [...groupBy(marked, ({ title, notes }) => JSON.stringify([title, notes])).values()].map((alike) => [
+    alike[0].title,
+    [listNote("Changed", "", [...new Set(alike.map(({ cell }) => name(cell)))]), ...alike[0].notes],
+  ]);
 }
 
 /** The header row, then one row for each cell. */
 export function matrixRows({ cells }: MatrixResult): string[][] {
   const columns = settingColumns(cells);
-  const rows = cells.map((cell, index) => [
-    ...columns.map(([title, show]) =>
-      title === "Kafka" && changedByRelease(cell, cells[index - 1]) ? `${show(cell)} (changed)` : show(cell),
-    ),
+  const rows = cells.map((cell) => [
+    ...columns.map(([title, show]) => (title === "Kafka" && cell.changed ? `${show(cell)} (changed)` : show(cell))),
     describeGate(cell),
     describeBlockage(cell.margin),
     describeLoss(cell.margin),

@@ -12,13 +12,12 @@ export function topicName(topic: string | null): string {
 }
 
 /** The first few by name. One or two come with their places, where those are given. */
-export function describeTopics({ cluster, topics, places = [] }: Topics): string {
-  const names = topics.slice(0, TOPICS_NAMED).map((topic, index) => {
+export function describeTopics({ cluster, topics, places = [] }: Topics, named = TOPICS_NAMED): string {
+  const names = topics.slice(0, named).map((topic, index) => {
     const place = topics.length <= 2 && places[index];
     return `${topicName(topic)}${place ? ` (${formatPlace(place)})` : ""}`;
   });
-  const more =
-    topics.length > TOPICS_NAMED ? ` and ${(topics.length - TOPICS_NAMED).toLocaleString("en-US")} more` : "";
+  const more = topics.length > named ? ` and ${(topics.length - named).toLocaleString("en-US")} more` : "";
   return `${names.join(", ")}${more}${cluster === null ? "" : ` in ${cluster}`}`;
 }
 

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { upgradePath } from "../../commands/upgrade/path.ts";
+import { check, matrix } from "../../index.ts";
+import { describeCause } from "../../report/words/causes.ts";
+import { RELEASES } from "../../settings/releases.ts";
+import { completeSettings } from "../../settings/settings.ts";
+
+const SEARCH = { runs: 3, workers: 1 };
+const PAIR = { replicationFactor: 2, minInsyncReplicas: 1 };
+const changeOf = ({ changes }, wanted) => changes.find(({ what }) => what === wanted);
+
+test("a comparison that is cut short compares and passes nothing", async () => {
+  const result = await check([], { ...SEARCH, signal: AbortSignal.abort(), settings: { ...PAIR, kafka: "3.6,4.2" } });
+  expect([result.status, result.interrupted, result.upgrades]).toEqual(["inconclusive", true, undefined]);
+});
+
+test.each([
+  ["3.6,", "has an empty item"],
+  ["3.6,x", '"x" is not a Kafka release'],
+  ["4.2,4.2.1", "has 4.2 twice"],
+  [[], "a list of at least one"],
+  [["3.6", 4.2], 'a string, such as "4.0"'],
+])("the list %j is refused", async (kafka, message) => {
+  await expect(check([], { settings: { kafka } })).rejects.toThrow(message);
+});
+
+test.each([
+  [{ ...PAIR, kafka: ["3.6", "4.2"] }, "loss", [{ kind: "setting", key: "elr", before: false, after: true }]],
+  [{ ...PAIR, kafka: ["4.2", "3.6"] }, "loss", [{ kind: "setting", key: "elr", before: true, after: false }]],
+  [{ ...PAIR, kafka: ["0.10.2", "0.11"] }, "loss", [{ key: "unclean.leader.election.enable", after: false }]],
+  [{ replicationFactor: 1, minInsyncReplicas: 2, kafka: ["3.2", "4.2"] }, "outages", [{ rules: ["minIsrCapped"] }]],
+])("a matrix of %j puts the change of %s down to one difference", async (axes, what, causes) => {
+  const { cells } = await matrix(axes, SEARCH);
+  expect([cells[0].changed, cells[1].changed.from]).toEqual([undefined, cells[0].settings.kafka]);
+  expect(changeOf(cells[1].changed, what).causes).toMatchObject(causes);
+});
+
+test.each([undefined, "kraft"])("the path between releases has words for every step, in mode %s", (mode) => {
+  const [older, newer] = [mode ? "2.8" : RELEASES[0], RELEASES.at(-1)].map((kafka) =>
+    completeSettings({ kafka, mode }),
+  );
+  const path = upgradePath(older, newer);
+  expect([path[0].settings, path.at(-1).settings]).toEqual([older, newer]);
+  const words = path.flatMap(({ causes }) => causes).map(describeCause);
+  expect(words.filter((text) => /undefined|\b[a-z]+[A-Z]\w+/.test(text))).toEqual([]);
+});
