@@ -17,12 +17,13 @@ export interface Assumption {
   readonly decides: boolean;
 }
 
-/** Kafka or a framework sets it on a topic of its own, or the stated release leaves no choice. */
+/** Kafka or a framework sets it on a topic of its own, or the release leaves no choice. */
 function isCertain({ topic, settings, fixed, model, unknown }: TopicConfiguration, key: string): boolean {
   if (fixed?.includes(key)) return ownKey(topic, key) === undefined;
-  if (!model || settings.kafka?.origin.kind === "default" || unknown.includes(KEYS.kafka)) return false;
-  if (key === KEYS.mode) return isSince(model.kafka, "4.0") || !isSince(model.kafka, "2.8");
-  return key === KEYS.elr && !isSince(model.kafka, "4.0");
+  if (!model || unknown.includes(KEYS.kafka)) return false;
+  if (key === KEYS.elr) return !isSince(model.kafka, "4.0");
+  const hasOneMode = isSince(model.kafka, "4.0") || !isSince(model.kafka, "2.8");
+  return key === KEYS.mode && hasOneMode && settings.kafka.origin.kind !== "default";
 }
 
 function keyToGive({ topic, fixed }: TopicConfiguration, key: string): string {
@@ -31,7 +32,7 @@ function keyToGive({ topic, fixed }: TopicConfiguration, key: string): string {
 }
 
 /** `deciding` holds the keys on which a verdict was found to depend. */
-export function listAssumptions({ topics }: Group, deciding: readonly string[]): Assumption[] {
+export function listAssumptions({ topics }: Pick<Group, "topics">, deciding: readonly string[]): Assumption[] {
   const all = topics.flatMap((entry) =>
     assumedKeys({ topics: [entry] })
       .filter((key) => !isCertain(entry, key))

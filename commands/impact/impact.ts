@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { assertWritableFolder } from "../../report/file/store.ts";
 import { heed } from "../../scenario/heed.ts";
+import { listFew } from "../../settings/format.ts";
+import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listAssumptions } from "../check/assumptions.ts";
 import { checkConfiguration, GATE_OPTIONS } from "../check/check.ts";
-import { assumedKeys } from "../check/groups.ts";
 import { worst } from "../check/verdict.ts";
 import { INPUT_OPTIONS, loadInputs } from "../inputs.ts";
 import { integer, listOf, optionsOf, parseOptions, TEXT } from "../options.ts";
@@ -50,17 +52,14 @@ function summariseBrokers({ brokers, partitions }: ListedCluster): BrokerSummary
 }
 
 function assumptionsOf({ topics, voters }: ListedCluster, isOfAll: boolean): string[] {
-  const pairs = topics.flatMap((topic) =>
-    topic.partitions
-      ? assumedKeys({ topics: [topic] })
-          .filter((key) => DECIDING.includes(key))
-          .map((key) => `${key}=${topic.settings[key].value}`)
-      : [],
-  );
+  const listed = listAssumptions({ topics: topics.filter(({ partitions }) => partitions) }, []);
+  const values = listed.filter(({ key }) => DECIDING.includes(key) || key.endsWith(".min.isr"));
+  const byTopics = groupBy(values, ({ topics: some }) => (some ? ` for ${listFew(some.map(String))}` : ""));
+  const pairs = [...byTopics].map(([whose, same]) => same.map(({ key, value }) => `${key}=${value}`).join(" ") + whose);
   const hasOffsets = topics.some(({ topic, partitions }) => topic === OFFSETS && partitions);
   return [
     ...(isOfAll && !hasOffsets ? [`the listing has every topic, though it lacks ${OFFSETS}`] : []),
-    ...(pairs.length > 0 ? [[...new Set(pairs)].join(" ")] : []),
+    ...pairs,
     "a replica outside the ISR stays out",
     ...(voters.all.length > 0 ? [] : ["the controllers stay up"]),
   ];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, explain, format } from "../../index.ts";
+import { check, explain, format, impact } from "../../index.ts";
 import { annotationsOf, fitAnnotations } from "../../report/annotations.ts";
 import { render } from "../../report/render.ts";
 import { noteLines } from "../../report/text/notes.ts";
@@ -106,6 +106,14 @@ describe("what is assumed", () => {
     // The stated release has no other mode.
     expect(assumed).not.toMatch(/kafka=|mode=/);
   });
+});
+
+test("impact, too, says for which topics a value is assumed", async () => {
+  const placed = (name, configs) =>
+    `${listing(name, configs)}\tTopic: ${name}\tPartition: 0\tLeader: 1\tReplicas: 1\tIsr: 1\n`;
+  const topics = placed("a", "min.insync.replicas=1") + placed("b", "retention.ms=1");
+  const { assumed } = await impact(folder({ "t.txt": topics, "server.properties": "log.dirs=/a\n" }), { stop: [1] });
+  expect(assumed.filter((text) => text.includes("min.insync"))).toEqual(["min.insync.replicas=1 for b"]);
 });
 
 describe("GitHub's ten errors", () => {
