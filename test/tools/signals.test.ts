@@ -157,7 +157,8 @@ test.each([
     expect(text).not.toMatch(PASSED);
     expect(text).toMatch(/cut short|"interrupted": true/);
   }
-  expect(renderPage(result, "isrcheck")).not.toMatch(/"PASS\b/);
+  const [, pageData] = /id="data">(.*?)<\/script>/s.exec(renderPage(result, "isrcheck"));
+  expect(pageData).not.toMatch(/"PASS\b|"tone":"pass"/);
 });
 
 test("a scenario that never waits hears an abort that comes while it runs", async () => {
