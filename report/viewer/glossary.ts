@@ -69,9 +69,9 @@ const TERMS: readonly (readonly [term: string, usedAs: RegExp, meaning: string])
 ];
 
 /** Explains the terms that `view` uses, and those in `more`. */
-export function glossary(view: HTMLElement, more = ""): Child {
+export function glossary(view: HTMLElement, more: readonly string[] = []): Child {
   const walker = document.createTreeWalker(view, NodeFilter.SHOW_TEXT);
-  const texts = new Set([more]);
+  const texts = new Set(more);
   while (walker.nextNode()) texts.add(walker.currentNode.textContent ?? "");
   const text = [...texts].join("\n");
   const used = TERMS.filter(([, usedAs]) => usedAs.test(text)).map(([term, , meaning]) => [term, meaning] as const);

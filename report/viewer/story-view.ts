@@ -67,7 +67,7 @@ export function storyView(story: StoryPage, stepLink: StepLink): StoryView {
     el("div", "stage", panel, timeline.element),
     el("p", "quiet keys", KEYS),
     definitions("commands", "Reproduce it", commands),
-    glossary(header, STATE_TERMS),
+    glossary(header, [STATE_TERMS, ...frames.map(({ text }) => text)]),
   );
 
   /** On a narrow screen the panel is a sheet at the bottom, shut at first so that the story's start is in view. */

@@ -16,6 +16,7 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
     expect(await text(".position")).toBe("Step 9 of 14");
     expect(await text(".cause")).toMatch(/^Why: .*ISR.*See step 9$/);
     expect(await text(".cause")).toContain("memory");
+    expect(await texts(".glossary dt")).toEqual(expect.arrayContaining(["ISR", "LEO", "Power loss"]));
     expect(await inView(first(".cause"))).toBe(true);
     expect(await texts(".step:has-text('Deciding step') .number")).toEqual(["9"]);
     expect(await texts(".step:has-text('An acknowledged write is lost') .number")).toEqual(["14"]);
