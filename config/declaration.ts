@@ -139,6 +139,8 @@ export interface TopicDeclaration {
   readonly takesDefaultFactor?: boolean;
   /** Kafka Streams creates it, and before 3.0 gave it one replica unless told otherwise. */
   readonly ofStreams?: boolean;
+  /** Stands for all that a Cloud Stream binder creates with its default factor, which matters only if it is an old one. */
+  readonly ofBinder?: boolean;
   /** The factor was found by counting the brokers that a plan lists. */
   readonly listsReplicas?: boolean;
   /** A command creates the topic, so it has no settings of its own but these. */
@@ -161,8 +163,13 @@ export interface ProducerDeclaration {
   readonly runtime?: Runtime;
   /** Set when the file cannot show acks. The producer is unread unless a flag gives acks, or names its library. */
   readonly unsettled?: Unread;
-  /** The channel that source code sends to; empty if its name is not a literal. */
+  /** The channel that source code sends to, or that a container names; empty if it could be any. */
   readonly channel?: string;
+  /**
+   * A container's variables show it, and the application's files may give its acks. `channel` is its "name" or, where
+   * a variable does not show the name's end, the rest of that "key". A "binder" is shown with no binding.
+   */
+  readonly deployed?: "name" | "key" | "binder";
   /** The channel is a function bean's, so it exists only where Cloud Stream is used. */
   readonly isBean?: boolean;
   /** The channel that a configuration declares. `isShared` if those that it does not name are no weaker. */

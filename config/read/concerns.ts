@@ -21,6 +21,8 @@ interface Sign {
   readonly line: RegExp;
   /** Other products have such a line too, so the file's name or text must match this as well. */
   readonly beside?: RegExp;
+  /** Shows that the line is about another product after all. */
+  readonly unless?: RegExp;
   readonly advice: string;
 }
 
@@ -95,6 +97,13 @@ const SIGNS: readonly Sign[] = [
     beside: /sarama|kafka-go|^[ \t"]*(from|import) (aio)?kafka\b/m,
     advice: FOR_PRODUCERS,
   },
+  {
+    // Variables and options outside a container's own, as in an env file, a Dockerfile or a chart's values.
+    does: "names a channel of SmallRye or Spring Cloud Stream, whose acks may default to 1",
+    line: /MP_MESSAGING_OUTGOING_|-D(%[\w,-]+\.)?mp\.messaging\.outgoing\.|SPRING_CLOUD_STREAM_BINDINGS_\w{1,200}(?<!_IN_\d|_INPUT)_DESTINATION|^mp\.messaging\.outgoing\.[\w.-]{1,200}: smallrye-kafka|(^|-[-D])spring\.cloud\.stream\.bindings\.[\w-]{1,200}(?<!-in-\d|\.input)\.destination/,
+    unless: /^(?![\s\S]*kafka)[\s\S]*(smallrye-|rabbit|pubsub|solace|kinesis|rocketmq|pulsar|servicebus|eventhubs)/i,
+    advice: FOR_PRODUCERS,
+  },
   // Log shippers, which have defaults of their own: Beats, Telegraf and Fluentd, then Logstash and OpenTelemetry.
   {
     does: "sends to Kafka",
@@ -140,7 +149,8 @@ function linesInForce({ file, text }: Input): string[] {
 }
 
 /** Every sign has one of these, and most files none. */
-const ANY_SIGN = /kafka|msk|sarama|sync|isr|unclean|replica|acks|idempotence|flush|topic|rpk|roles|listeners/i;
+const ANY_SIGN =
+  /kafka|msk|sarama|sync|isr|unclean|replica|acks|idempotence|flush|topic|rpk|roles|listeners|outgoing|bindings/i;
 
 /** Why a text that no reader took stands in the way of a pass, if it does. */
 export function unreadText({ file, text: raw }: Input): Unread | undefined {
@@ -184,7 +194,7 @@ function findSign(input: Input, signs = SIGNS): { sign: Sign; line: number } | u
   // The folders further up may be named for Kafka by chance, as a checkout is.
   const context = `${input.file.split(/[\\/]/).slice(-3).join("/")}\n${input.text}`;
   for (const sign of signs) {
-    if (sign.beside && !sign.beside.test(context)) continue;
+    if ((sign.beside && !sign.beside.test(context)) || sign.unless?.test(input.text)) continue;
     const index = lines.findIndex((line) => sign.line.test(line));
     if (index >= 0) return { sign, line: index + 1 };
   }

@@ -18,8 +18,8 @@ import { readProperties } from "./properties.ts";
 import { readReassignment } from "./reassignment.ts";
 import { readKustomization } from "./render/kustomize.ts";
 import { readShell } from "./shell/index.ts";
-import { cloudStreamFolder, withoutConfiguredChannels } from "./source/channels.ts";
 import { readSource } from "./source/index.ts";
+import { Modules } from "./source/modules.ts";
 import { readApplication } from "./spring/index.ts";
 import { readTerraform } from "./terraform/index.ts";
 import { readTopicsDescribe } from "./topics-describe.ts";
@@ -76,7 +76,7 @@ export async function readInputs(
   const exclusions = createExclusions(paths, exclude, policy);
   const outcomes = new Map<string, { file: string; named: boolean; outcome: Outcome }>();
   const included = new Set<string>();
-  const streamFolders: string[] = [];
+  const modules = new Modules();
   const options: ReadOptions = { render, isExcluded: exclusions.has, named: paths };
   async function* sources(): AsyncGenerator<SourceFile> {
     yield* readFiles(paths, exclusions.has);
@@ -94,8 +94,7 @@ export async function readInputs(
       return new InputError("isrcheck failed on this file; checking it alone shows the fault, to be reported");
     });
     outcomes.set(resolve(file), { file, named, outcome });
-    const streamFolder = "text" in source.content && cloudStreamFolder({ file, text: source.content.text });
-    if (streamFolder) streamFolders.push(streamFolder);
+    if ("text" in source.content) modules.note({ file, text: source.content.text });
     if ("includes" in outcome) for (const other of outcome.includes ?? []) included.add(other);
   }
   const covers = (path: string): string[] => {
@@ -104,7 +103,7 @@ export async function readInputs(
   };
   const covered = coveredFiles([...outcomes.keys()], covers);
   const collected: Reading[] = [];
-  const skipped: string[] = [];
+  const refused = new Map<string, string>();
   for (const [path, { file, named, outcome }] of outcomes) {
     if (covered.has(path)) continue;
     if (outcome instanceof InputError) {
@@ -112,9 +111,12 @@ export async function readInputs(
       collected.push({ file, named, declaration: malformed(file, outcome) });
     } else if (!("refusal" in outcome)) collected.push({ file, named, declaration: outcome });
     else if (named) throw new InputError(`${outcome.refusal}; ${SUPPORTED}`, { file });
-    else skipped.push(`${file} (${outcome.refusal})`);
+    else refused.set(file, `${file} (${outcome.refusal})`);
   }
-  const readings = withoutConfiguredChannels(await declareResources(collected), streamFolders);
+  const readings = modules.settle(await declareResources(collected));
+  // A file that says nothing by itself, as a build file does, may be unread for what it means to another.
+  for (const { file } of readings) refused.delete(file);
+  const skipped = [...refused.values()];
   // A file of Terraform variables is read, yet declares nothing.
   const declared = readings.some(({ declaration }) => declaresAny(declaration) || declaration.unread?.length);
   if (paths.length > 0 && !declared) {

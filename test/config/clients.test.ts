@@ -193,14 +193,17 @@ test.each([
   [{ SPRING_CLOUD_STREAM_KAFKA_BINDINGS_A_OUT_0_PRODUCER_CONFIGURATION_ACKS: "0" }, "0"],
   [{ SPRING_KAFKA_PRODUCER_ACKS: "all", JAVA_TOOL_OPTIONS: `-Xmx1g -D${ACKS}=0` }, "0"],
   [{ SPRING_APPLICATION_JSON: '{"spring":{"kafka.producer":{"acks":1}}}' }, "1"],
-  [{ MP_MESSAGING_OUTGOING_MY_ORDERS_ACKS: "0", MP_MESSAGING_OUTGOING_B_TOPIC: "b" }, "0"],
+  [{ MP_MESSAGING_OUTGOING_MY_ORDERS_ACKS: "0", MP_MESSAGING_OUTGOING_B_TOPIC: "b" }, "0,open"],
   [{ KAFKA_ACKS: "1" }, "1"],
   [{ ORDERS_ACKS: "1" }, "unread"],
   [{ QUEUE_ACKS: "manual" }, ""],
   [{ SPRING_KAFKA_PRODUCER_ACKS: "some" }, "unread"],
-  [{ SPRING_KAFKA_BOOTSTRAP_SERVERS: "k:9092", MP_MESSAGING_OUTGOING_B_TOPIC: "b" }, ""],
+  [{ SPRING_KAFKA_BOOTSTRAP_SERVERS: "k:9092", MP_MESSAGING_OUTGOING_B_TOPIC: "b" }, "open"],
+  [{ SPRING_KAFKA_BOOTSTRAP_SERVERS: "k:9092" }, ""],
 ])("the variables %j", (variables, expected) => {
   const settings = Object.entries(variables).map(([key, text], line) => ({ key, text, file: "c.yml", line }));
   const { producers = [], unread = [] } = declareApplication("app", settings) ?? {};
-  expect([...producers.map(({ values }) => values.acks?.value), ...unread.map(() => "unread")].join()).toBe(expected);
+  expect([...producers.map(({ values }) => values.acks?.value ?? "open"), ...unread.map(() => "unread")].join()).toBe(
+    expected,
+  );
 });

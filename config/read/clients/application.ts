@@ -12,7 +12,12 @@ export const FRAMEWORK_KEY = /^(spring\.(kafka|cloud\.stream)|mp\.messaging|(qua
 const MAX_KEYS = 2000;
 
 /** Declares what one profile of a Spring, Quarkus or Micronaut application writes. The settings are weakest first. */
-export function declareProfile(file: string, label: string, settings: readonly Setting[]): Declaration {
+export function declareProfile(
+  file: string,
+  label: string,
+  settings: readonly Setting[],
+  isContainer = false,
+): Declaration {
   const properties = new Map(settings.map((setting) => [setting.key, setting]));
   const concernsKafka = (key: string): boolean =>
     FRAMEWORK_KEY.test(key) || /kafka|producer|topic/i.test(key) || isAcksKey(key);
@@ -27,7 +32,7 @@ export function declareProfile(file: string, label: string, settings: readonly S
   keys.understand(keys.settings.filter(({ key }) => referred.has(key)));
   declareSpringKafka(keys);
   declareCloudStream(keys);
-  declareChannels(keys);
+  declareChannels(keys, isContainer);
   declareQuarkusStreams(keys);
   const usesKafka = keys.has(/^(spring\.)?kafka\./i) || keys.producers.length > 0;
   // Other products have a key of this name too, so the rest of the key or its value must point to Kafka.

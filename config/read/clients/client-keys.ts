@@ -60,9 +60,9 @@ export class ClientKeys {
     this.#resolve = resolve;
   }
 
-  /** These keys with others on top, to read from. */
-  overlaid(settings: readonly Setting[]): ClientKeys {
-    return new ClientKeys(this.file, [...this.settings, ...settings], this.#label, this.#resolve);
+  /** Others on top of these keys, or of some of them, to read from. */
+  overlaid(settings: readonly Setting[], beneath = this.settings): ClientKeys {
+    return new ClientKeys(this.file, [...beneath, ...settings], this.#label, this.#resolve);
   }
 
   has(pattern: RegExp): boolean {

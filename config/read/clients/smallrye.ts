@@ -7,14 +7,15 @@ const OUTGOING = "mp.messaging.outgoing";
 const CONNECTOR = "smallrye-kafka";
 
 /** Declares each outgoing Kafka channel of SmallRye Reactive Messaging, which Quarkus uses. */
-export function declareChannels(keys: ClientKeys): void {
+export function declareChannels(keys: ClientKeys, isContainer: boolean): void {
   const shared = [...keys.under("kafka"), ...keys.under(`mp.messaging.connector.${CONNECTOR}`)];
   const isShared = shared.some(({ key }) => key === "acks");
   const mentionsKafka = keys.settings.some(({ key, text }) => /kafka/i.test(key + text));
   const namesOther = keys.settings.some(({ key, text }) => /^mp\..*\.connector$/.test(key) && !/kafka/.test(text));
-  for (const channel of channelsOf(keys)) {
+  for (const channel of channelsOf(keys, isContainer)) {
     const prefix = `${OUTGOING}.${channel}`;
-    const own = keys.under(prefix);
+    const attributes = keys.under(prefix);
+    const own = attributes.length > 0 ? attributes : keys.named(prefix, "");
     const connector = keys.text(`${prefix}.connector`);
     // Quarkus attaches a channel that names no connector to the only one on the class path.
     const mayBeKafka = mentionsKafka || !namesOther;
@@ -27,7 +28,7 @@ export function declareChannels(keys: ClientKeys): void {
     const settings = [...(isForeign ? keys.under(`mp.messaging.connector.${connector}`) : shared), ...own];
     const cause = isForeign
       ? !settings.some(({ key }) => key === "acks") && "the default of its connector is not known"
-      : isOpen && own.some(({ key }) => key === "kafka-configuration") && "a bean configures it";
+      : isOpen && own.some(({ key }) => /^kafka[.-]configuration$/.test(key)) && "a bean configures it";
     const unsettled = cause
       ? {
           ...placeOfTree(own[0]),
@@ -35,13 +36,14 @@ export function declareChannels(keys: ClientKeys): void {
           advice: `set acks, ${GIVE_ACKS}`,
         }
       : undefined;
-    if (!unsettled && !settings.some(({ key }) => key === "acks")) {
+    if (!isContainer && !unsettled && !settings.some(({ key }) => key === "acks")) {
       const message = `a channel does not set acks, which SmallRye defaults to 1; set ${prefix}.acks=all`;
       keys.warnings.push({ message, ...placeOfTree(own[0]) });
     }
     keys.addProducer(channel, settings, {
       library: isForeign ? undefined : "smallrye",
       unsettled,
+      ...(attributes.length === 0 && { deployed: "key" }),
       configures: { library: "smallrye", channel, isShared: givesAllAcks(shared) },
     });
   }
@@ -54,20 +56,33 @@ export function declareChannels(keys: ClientKeys): void {
   declareDeadLetters(keys, shared);
 }
 
-/** A dead letter queue is written as an outgoing channel is, with the same default. */
+/** A dead letter queue or a retry topic is written as an outgoing channel is, with the same default. */
 function declareDeadLetters(keys: ClientKeys, shared: readonly Setting[]): void {
-  for (const channel of keys.names(/^mp\.messaging\.incoming\.([\w."-]{1,200})\.failure[.-]strategy$/)) {
+  const forAll = keys.text(`mp.messaging.connector.${CONNECTOR}.failure-strategy`);
+  const channels = keys.names(/^mp\.messaging\.incoming\.([\w."-]{1,200})\.(?:failure[.-]strategy|connector)$/);
+  const others = keys.names(/^mp\.messaging\.incoming\.([\w-]{1,200})\.topics?$/);
+  for (const channel of new Set([...channels, ...others])) {
     const prefix = `mp.messaging.incoming.${channel}`;
-    if (keys.text(`${prefix}.failure-strategy`) !== "dead-letter-queue") continue;
+    if (!/^(dead-letter-queue|delayed-retry-topic)$/.test(keys.text(`${prefix}.failure-strategy`) ?? forAll ?? ""))
+      continue;
     if (!/kafka|\$\{/.test(keys.text(`${prefix}.connector`) ?? CONNECTOR)) continue;
     const settings = [...shared, ...keys.under(`${prefix}.dead-letter-queue`)];
-    keys.addProducer(`${channel} dead letters`, settings, { library: "smallrye" });
+    const configures = { library: "smallrye", channel: `${channel} dead letters`, isShared: false } as const;
+    keys.addProducer(configures.channel, settings, { library: "smallrye", configures });
   }
 }
 
+/** In a variable's name, a channel's name ends where one of these starts. */
+const ATTRIBUTE =
+  /^mp\.messaging\.outgoing\.([\w."-]{1,200})\.(?:connector|acks|(?<!\.reply\.)topic|(?:key|value)\.serializer|enable\.idempotence)$/;
+
 /** A name with dots is in quotes; in a variable's name it is known only by the attribute that follows it. */
-function channelsOf(keys: ClientKeys): string[] {
-  const whole = keys.names(/^mp\.messaging\.outgoing\.([\w."-]{1,200})\.(?:connector|acks)$/);
+function channelsOf(keys: ClientKeys, isContainer: boolean): string[] {
+  const whole = keys.names(isContainer ? ATTRIBUTE : /^mp\.messaging\.outgoing\.([\w."-]{1,200})\.(?:connector|acks)$/);
+  if (isContainer) {
+    const rests = keys.names(/^mp\.messaging\.outgoing\.([\w."-]{1,200})$/);
+    return [...whole, ...rests.filter((rest) => !whole.some((name) => rest.startsWith(`${name}.`)))];
+  }
   const first = keys.names(/^mp\.messaging\.outgoing\.("[\w.-]{1,200}"|[\w-]{1,200})\./);
   return [...new Set([...whole, ...first.filter((name) => !whole.some((other) => other.startsWith(`${name}.`)))])];
 }

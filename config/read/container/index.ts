@@ -1,8 +1,9 @@
 import type { Unread } from "../../configuration.ts";
 import { combine } from "../../declaration.ts";
-import { declareApplication } from "../application.ts";
+import { declareApplication, otherVariables } from "../application.ts";
 import { hasSign } from "../concerns.ts";
 import { readCommands } from "../shell/commands.ts";
+import type { Setting } from "../yaml/settings.ts";
 import { placeOfTree } from "../yaml/tree.ts";
 import type { Container, ContainerReading } from "./container.ts";
 import { type Image, imageOf } from "./images.ts";
@@ -40,11 +41,12 @@ export async function readContainer(container: Container): Promise<ContainerRead
     const reading = await readServer(container, image, script);
     return { ...combine([reading, ...ran]), server: reading.server };
   }
-  const client =
-    (await readWorker(container, image, script)) ??
-    declareApplication(container.name, [...container.variables.values()]);
+  const variables = [...container.variables.values()];
+  const worker = await readWorker(container, image, script);
+  const client = worker ?? declareApplication(container.name, variables);
+  const left = worker || hasKafka(image) ? [] : otherVariables(variables, client !== undefined);
   const others = commands.flatMap(({ others }, at) => others.map((args) => ({ file: script.sources[at].file, args })));
-  const missed = missedSetting(container, script, others, client !== undefined || hasKafka(image));
+  const missed = missedSetting(container, script, others, left);
   const unread = missed ?? (hasKafka(image) ? hiddenScript(container, script) : undefined);
   return combine([...(client ? [client] : []), ...ran, { unread: unread && [unread], warnings: [] }]);
 }
@@ -58,14 +60,14 @@ function missedSetting(
   { name, image, variables }: Container,
   { sources }: Script,
   commands: readonly Pick<Step, "file" | "args">[],
-  areVariablesRead: boolean,
+  left: readonly Setting[],
 ): Unread | undefined {
   // The commands of a quoted script are listed by themselves too.
   const words = commands.flatMap(({ file, args }) =>
     args.flatMap((arg) => (/kafka-[\w.-]+\s/.test(arg.text) ? [] : { ...arg, file })),
   );
-  const unused = [...variables.values()].filter(({ key }) => !sources.some(({ text }) => text.includes(key)));
-  const settings = areVariablesRead ? [] : unused.map((one) => ({ ...one, text: `${one.key}=${one.text}` }));
+  const unused = left.filter(({ key }) => !sources.some(({ text }) => text.includes(key)));
+  const settings = unused.map((one) => ({ ...one, text: `${one.key}=${one.text}` }));
   const all = [image?.text, ...variables.keys(), ...[...variables.values(), ...sources].map(({ text }) => text)];
   const context = /kafka|bootstrap/i.test(all.join()) ? "# kafka\n" : "";
   const mention = [...words, ...settings].find(({ text }) => hasSign({ file: "", text: context + text }));

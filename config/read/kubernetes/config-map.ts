@@ -39,7 +39,8 @@ export async function readConfigMap(resource: Resource, all: Manifests): Promise
 
 /** Readers know a format by its file's name too, so the entry is read under its key and then put back in its place. */
 async function readEmbedded(key: string, { file, line, text }: MountedFile): Promise<Declaration | undefined> {
-  if (!/kafka|replica|acks|unclean|zookeeper|process\.roles|bootstrap|log\.dir/i.test(text)) return undefined;
+  if (!/kafka|replica|acks|unclean|zookeeper|process\.roles|bootstrap|log\.dir|outgoing|bindings/i.test(text))
+    return undefined;
   const name = join(file, key.replace(/[^\w.-]|^\.+$/g, "_"));
   const moved = <T>(value: T): T => {
     if (Array.isArray(value)) return value.map(moved) as T;

@@ -75,13 +75,8 @@ export function functionBeans({ file, text }: Input): ProducerDeclaration[] {
     }));
 }
 
-/** The folder in which a build file or an application's configuration shows Cloud Stream to be used with Kafka. */
+/** The folder in which an application's configuration shows Cloud Stream to be used with Kafka. */
 export function cloudStreamFolder({ file, text }: Input): string | undefined {
-  if (/(^|[\\/])pom\.xml$|\.gradle(\.kts)?$/.test(file)) {
-    return /spring-cloud-(starter-stream|stream-binder)-kafka(?!-streams)/.test(text)
-      ? dirname(resolve(file))
-      : undefined;
-  }
   const isUsed =
     /\.(ya?ml|properties)$/.test(file) && /^spring\b/m.test(text) && /cloud\.stream\b|^ +stream[:.]/m.test(text);
   const isKafka = isUsed && (/kafka/i.test(text) || !OTHER_BINDER.test(text));
@@ -91,8 +86,19 @@ export function cloudStreamFolder({ file, text }: Input): string | undefined {
 /** Maven and Gradle keep a module's code and configuration under its src folder. */
 const moduleOf = (file: string): string | undefined => /^(.*)[\\/]src[\\/]/.exec(resolve(file))?.[1];
 
+const isTest = (file: string): boolean => /[\\/]src[\\/]test[\\/]/.test(resolve(file));
+
+/** A variable's name keeps only the words of a channel's. */
+const wordsOf = (name: string): string =>
+  `${
+    name
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join(" ") ?? ""
+  } `;
+
 /**
- * Drops the code's channels that its module's configuration declares, by name or through settings that all share,
+ * Drops the channels of code and containers that a configuration declares, by name or through settings that all share,
  * and the function beans outside `streamFolders`.
  */
 export function withoutConfiguredChannels<T extends { file: string; declaration: Declaration }>(
@@ -100,22 +106,27 @@ export function withoutConfiguredChannels<T extends { file: string; declaration:
   streamFolders: readonly string[],
 ): T[] {
   const configured = readings.flatMap(({ file, declaration: { producers = [] } }) =>
-    producers.flatMap(({ configures }) => (configures ? { ...configures, module: moduleOf(file) } : [])),
+    producers.flatMap(({ configures }) =>
+      configures ? { ...configures, module: moduleOf(file), isTest: isTest(file) } : [],
+    ),
   );
+  const isConfigured = (file: string, { library, channel, deployed }: ProducerDeclaration): boolean => {
+    if (channel === undefined) return false;
+    const own = configured.filter((one) => one.library === library && (!one.isTest || isTest(file)));
+    if (!deployed) return own.some((one) => one.module === moduleOf(file) && (one.isShared || one.channel === channel));
+    if (deployed === "binder") return own.length + streamFolders.length > 0;
+    const words = wordsOf(channel);
+    const isNamed = (name: string): boolean => (deployed === "key" ? words.startsWith(name) : words === name);
+    // Nothing shows which application an image holds, so a shared acks counts only if each of them has it.
+    const sharing = new Set(own.filter(({ isShared }) => isShared).map(({ module }) => module));
+    const isShared = own.length > 0 && own.every(({ module }) => sharing.has(module));
+    return isShared || own.some((one) => one.channel && isNamed(wordsOf(one.channel)));
+  };
   return readings.map((reading) => {
     const isBound = (): boolean => streamFolders.some((folder) => resolve(reading.file).startsWith(folder + sep));
-    const producers = reading.declaration.producers
-      ?.filter(({ isBean }) => !isBean || isBound())
-      .filter(
-        ({ library, channel }) =>
-          channel === undefined ||
-          !configured.some(
-            (one) =>
-              one.library === library &&
-              one.module === moduleOf(reading.file) &&
-              (one.isShared || one.channel === channel),
-          ),
-      );
+    const producers = reading.declaration.producers?.filter(
+      (producer) => (!producer.isBean || isBound()) && !isConfigured(reading.file, producer),
+    );
     return producers ? { ...reading, declaration: { ...reading.declaration, producers } } : reading;
   });
 }

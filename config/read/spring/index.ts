@@ -6,7 +6,7 @@ import { joinReadings, looksDeciding } from "../clients/client-keys.ts";
 import type { Setting } from "../yaml/settings.ts";
 import { documentsOf, type SpringDocument } from "./documents.ts";
 import { ApplicationFiles } from "./imports.ts";
-import { applies, expand, groupsNamed, profilesNamed, startingProfiles } from "./profiles.ts";
+import { applies, expand, groupsNamed, listed, profilesNamed, startingProfiles } from "./profiles.ts";
 
 const APPLICATION_FILE = /^application(?:-(.+))?\.(?:ya?ml|properties)$/;
 /** Weakest first: in one folder, Spring lets .properties beat YAML, and Quarkus the reverse. */
@@ -46,13 +46,34 @@ export async function declareSpring(
   const isQuarkus = base.some(({ key }) => /^(%|quarkus\.|mp\.messaging\.)/.test(key));
   const isSpring = base.some(({ key }) => /^spring\.(kafka|cloud\.stream)\./i.test(key));
   const { profiles, used } = await (isQuarkus && !isSpring ? quarkusProfiles : springProfiles)(application);
-  const joined = joinReadings([...profiles].map(([label, settings]) => declareProfile(file, label, settings)));
+  const readings = [...profiles].map(([label, settings]) => declareProfile(file, label, settings));
+  // The application may run without this file's profile, which then settles nothing for it.
+  const isOptional = fileProfile !== undefined && (await read()).flat().length > 0;
+  const joined = joinReadings(
+    readings.map((reading) => withCommonChannels(reading, isOptional ? undefined : readings)),
+  );
   const usesKafka = [...profiles.values()].some((settings) => settings.some(({ key }) => FRAMEWORK_KEY.test(key)));
   const declaration = joinReadings([joined ?? { warnings: [] }, ...(usesKafka ? [files] : [])]);
   // Only the application file covers others, so that no two files can cover each other.
   const isBase = (path: string): boolean => /^application\.\w+$/.test(basename(path));
   const covers = isApplication && !fileProfile ? [...files.imported, ...used].filter((path) => !isBase(path)) : [];
   return declaration && { ...declaration, covers };
+}
+
+/** A channel counts as configured, for the code and containers that name it too, only if it is so in every profile. */
+function withCommonChannels(reading: Declaration, profiles: readonly Declaration[] | undefined): Declaration {
+  const producers = reading.producers?.map(({ configures, ...producer }) => {
+    if (!configures || !profiles) return producer;
+    const inAll = (channel?: string): boolean =>
+      profiles.every(({ producers = [] }) =>
+        producers.some(
+          ({ configures: other }) =>
+            other?.library === configures.library && (other.isShared || (channel && other.channel === channel)),
+        ),
+      );
+    return inAll(configures.channel) ? { ...producer, configures: { ...configures, isShared: inAll() } } : producer;
+  });
+  return { ...reading, producers };
 }
 
 interface Profiles {
@@ -101,7 +122,8 @@ async function quarkusProfiles({ file, read, fileProfile }: Application): Promis
   const named = all.flatMap(({ key }) =>
     profilesOfKey(key).filter((name) => looksDeciding(key) || !["dev", "test"].includes(name)),
   );
-  const starting = all.findLast(({ key, text }) => key === "quarkus.profile" && /^[\w-]+$/.test(text))?.text ?? "prod";
+  const chosen = listed(all, "quarkus.profile");
+  const starting = (!chosen.includes("prod") && chosen.at(-1)) || "prod";
   const result: Profiles = { profiles: new Map(), used: [] };
   const names = fileProfile ? [fileProfile] : [starting, ...named];
   for (const [profile] of limited(new Map(names.map((name) => [name, name])), file)) {

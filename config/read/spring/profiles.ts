@@ -29,7 +29,7 @@ export function applies(document: SpringDocument, active: readonly string[]): bo
 }
 
 /** The names that a key lists, with commas or as items. A later document's list replaces an earlier one's. */
-function listed(settings: readonly Setting[], name: string): string[] {
+export function listed(settings: readonly Setting[], name: string): string[] {
   const properties = new Map(settings.map((setting) => [setting.key, setting]));
   const all = settings.filter(({ key }) => key.replace(/\.\d{1,3}$/, "") === name);
   const start = all.findLastIndex(({ key }) => key === name || key === `${name}.0`);
