@@ -88,7 +88,7 @@ function asDeployed(name: string, producer: ProducerDeclaration, sends: readonly
   const unsettled = {
     ...placeOfTree(at),
     reason: `${name} sends to a channel whose acks neither its variables nor an application's file set, and it may default to 1`,
-    advice: `set ${ACKS_VARIABLE[library]}, check the application's configuration with this file, or give --acks`,
+    advice: `set ${ACKS_VARIABLE[library]}=all, check the application's configuration with this file, or give --acks`,
   };
   return [...stated, { client, values: {}, runtime, library, unsettled, channel, deployed }];
 }

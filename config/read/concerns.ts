@@ -100,7 +100,7 @@ const SIGNS: readonly Sign[] = [
   {
     // Variables and options outside a container's own, as in an env file, a Dockerfile or a chart's values.
     does: "names a channel of SmallRye or Spring Cloud Stream, whose acks may default to 1",
-    line: /MP_MESSAGING_OUTGOING_|-D(%[\w,-]+\.)?mp\.messaging\.outgoing\.|SPRING_CLOUD_STREAM_BINDINGS_\w{1,200}(?<!_IN_\d|_INPUT)_DESTINATION|^mp\.messaging\.outgoing\.[\w.-]{1,200}: smallrye-kafka|(^|-[-D])spring\.cloud\.stream\.bindings\.[\w-]{1,200}(?<!-in-\d|\.input)\.destination/,
+    line: /MP_MESSAGING_OUTGOING_|-D(%[\w,-]+\.)?mp\.messaging\.outgoing\.|SPRING_CLOUD_STREAM_BINDINGS_\w{1,200}(?<!_IN_\d|_INPUT)_DESTINATION|^mp\.messaging\.outgoing\.[\w.-]{1,200}: smallrye-kafka|(^(?=\S+: )|-[-D])spring\.cloud\.stream\.bindings\.[\w-]{1,200}(?<!-in-\d|\.input)\.destination/,
     unless: /^(?![\s\S]*kafka)[\s\S]*(smallrye-|rabbit|pubsub|solace|kinesis|rocketmq|pulsar|servicebus|eventhubs)/i,
     advice: FOR_PRODUCERS,
   },

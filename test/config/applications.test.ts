@@ -86,6 +86,7 @@ test.each([
   ["a binder that does not inherit", app(OUT, ALL, `${K}.inheritEnvironment=false`, `${K}.environment.${BINDER}.brokers=k`), "unread"],
   ["a binder that is not the default", app(OUT, `${K}.defaultCandidate=false`, `${K}.environment.${ALL}`), "unread"],
   ["a binder that is named as the default", app(OUT, `${STREAM}.default-binder=k`, `${K}.defaultCandidate=false`, `${K}.environment.${ALL}`), "all"],
+  ["another binder as the default", app(OUT, `${K}.type=rabbit`, "spring.kafka.consumer.group-id=g"), "all"],
   ["a binding in an environment", app(IN, `${K}.environment.${BINDING}.sync=true`), "unread"],
   ["a Streams binder by its type", app(OUT, `${K}.type=kstream`), "unread"],
   ["code beside one safe binder of two", { ...BRIDGE, ...app(`${K}.environment.${ALL}`, `${STREAM}.binders.j.type=kafka`, `${STREAM}.bindings.a-in-0.binder=j`) }, "unread"],

@@ -12,10 +12,7 @@ const STREAMS_BINDER = /^(kstream|k?table|globalktable)$/i;
 const OUTPUT = /out[._-]?\d+$/i;
 const LIBRARY = "spring-cloud-stream";
 const MAX_PAIRS = 500;
-const UNSET = {
-  reason: "Spring Cloud Stream's acks is not set, and defaults to 1 up to 5.0.1 and to all from 5.0.2",
-  advice: `set ${BINDER}.required-acks, or give --client spring-cloud-stream@VERSION`,
-};
+const UNSET = "Spring Cloud Stream's acks is not set, and defaults to 1 up to 5.0.1 and to all from 5.0.2";
 
 /** Declares the producer of each output binding on a Kafka binder, and the topics whose replication a binder sets. */
 export function declareCloudStream(keys: ClientKeys): void {
@@ -117,6 +114,8 @@ function declareProducers(
     ...view.under(`${BINDER}.producer-properties`),
     ...(isTransactional ? view.under(`${BINDER}.transaction.producer.configuration`) : []),
   ];
+  const where = binder === undefined ? "" : " in the binder's environment";
+  const advice = `set ${BINDER}.required-acks${where}, or give --client spring-cloud-stream@VERSION`;
   const add = (
     channel: string | undefined,
     at: Setting,
@@ -142,7 +141,7 @@ function declareProducers(
       return;
     }
     const settings = isTransactional ? shared : [...shared, ...own];
-    const open = { library: LIBRARY, unsettled: { ...placeOfTree(at), ...UNSET } } as const;
+    const open = { library: LIBRARY, unsettled: { ...placeOfTree(at), reason: UNSET, advice } } as const;
     keys.addProducer(part, settings, { configures, ...more, ...(!settings.some(({ key }) => key === "acks") && open) });
   };
   const sideOf = (binding: string | undefined, side: string): ClientKeys =>
