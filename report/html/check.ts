@@ -18,7 +18,7 @@ import type { Card, Fact, Page } from "./page.ts";
 
 const WORST_FIRST: readonly Card["tone"][] = ["fail", "inconclusive", "waived", "pass", undefined];
 
-function factsOf(notes: readonly Note[]): Fact[] {
+export function factsOf(notes: readonly Note[]): Fact[] {
   return notes.map(([label, text, { list, whole = [] } = {}]) =>
     list ? { label, text: list[0], items: list.slice(1) } : { label, text, code: whole[0] },
   );

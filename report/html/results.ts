@@ -14,8 +14,7 @@ import {
   matrixNotes,
   settingColumns,
 } from "../words/matrix.ts";
-import { noteLine } from "../words/note.ts";
-import { checkOverview, groupCards } from "./check.ts";
+import { checkOverview, factsOf, groupCards } from "./check.ts";
 import { mapPage } from "./impact.ts";
 import { type AddStory, addingTo, defectLinks } from "./links.ts";
 import type { Page, StoryPage, TableCell } from "./page.ts";
@@ -31,6 +30,7 @@ function gridCell(cell: Cell, addStory: AddStory): TableCell {
     text: describeGate(cell),
     tone: cell.status,
     details: [
+      ...(cell.changed ? [`Changed since Kafka ${cell.changed.from}; see below`] : []),
       `Fewest faults that lose data: ${describeLoss(cell.margin)}`,
       `Writes blocked by: ${describeBlockage(cell.margin)}`,
     ],
@@ -58,9 +58,9 @@ function matrixOverview(result: MatrixResult, addStory: AddStory): Omit<Page, "s
     ["Settings", ...columns].map((text) => ({ text })),
     ...[...rows].map(([text, cells]) => [{ text }, ...[...columns].map((column) => cells.get(column) ?? { text: "" })]),
   ];
-  const changes = matrixChanges(result).map(([title, notes]) => [title, ...notes.map(noteLine)].join(". "));
+  const cards = matrixChanges(result).map(([title, notes]) => ({ title, notes: factsOf(notes) }));
   const title = "The fewest faults that lose data or block writes";
-  return { title, notes: [...changes, ...matrixNotes(result)], table, opens: "overview" };
+  return { title, cards, notes: matrixNotes(result), table, opens: "overview" };
 }
 
 /** The map, and for a plan the verdicts that its placement does not pass. */

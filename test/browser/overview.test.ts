@@ -63,6 +63,13 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
     expect(await page.locator("thead").isVisible()).toBe(!stacked);
   });
 
+  test("a matrix marks the cell that a release changes, and says how in a card", async () => {
+    const args = "matrix --rf 3 --min-isr 2 --acks all --kafka 3.6,4.2".split(" ");
+    const { texts } = await view([...args, ...QUICK], { viewport });
+    expect(await texts("td:has-text('Changed since Kafka 3.6') .column")).toEqual([expect.stringContaining("4.2")]);
+    expect(await texts(".group h2")).toEqual([expect.stringMatching(/3\.6.*4\.2/)]);
+  });
+
   test("a run's results are in view beside long names, and its glossary has only the terms in use", async () => {
     const cwd = folderWith({ [`${"a".repeat(100)}.scenario`]: "produce x\n", "b.scenario": "produce y\n" });
     const { page, first, texts } = await view(["run", "."], { cwd, viewport });
