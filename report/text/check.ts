@@ -38,7 +38,11 @@ function answerText(groups: readonly GroupResult[], style: TextStyle): string {
   const [first] = groups;
   const settings = first.model ? describeSettings(first.model) : "";
   const files = groups.flatMap(({ places }) => places.slice(0, 2).map((place) => place?.file));
-  const names = hanging(`${describeAnswerTopics(groups)}  ${settings}`, first.status.length + 2, [settings, ...files]);
+  const names = hanging(`${describeAnswerTopics(groups)}  ${settings}`, first.status.length + 2, [
+    settings,
+    first.cluster ?? undefined,
+    ...files,
+  ]);
   const verdicts = verdictsOf(first).flatMap((verdict) => verdictLines(verdict, style));
   const head = [`${label(first.status, style)}  ${names.replace(/ +$/gm, "")}`, ...indent(verdicts)].join("\n");
   return block(head, describeGroupNotes(groups, style.verbose));
