@@ -14,7 +14,7 @@ for (const name of [
   "defects",
   "commands",
   "stopping",
-  "cluster",
+  "growth/main",
   "memory",
   ...asked,
 ]) {

@@ -1,4 +1,4 @@
-import { measure } from "./process.ts";
+import { type Job, measure } from "./process.ts";
 import { printHeader, printRow } from "./table.ts";
 
 const GROUPS = [
@@ -30,10 +30,19 @@ function timeCommand(label: string, ...command: Parameters<typeof measure>): voi
 }
 
 printHeader("Commands (medians)", "Command", "ms", "Peak MB");
-timeCommand("Node alone", [], 9);
-timeCommand("--help", ["--help"], 9);
-timeCommand("check, a pass", "check --rf 3 --min-isr 2".split(" "), 5);
-timeCommand("check, a loss and its fix", "check --rf 3 --min-isr 2 --acks 1".split(" "), 5);
-timeCommand("check, 1,000 topics in 5 groups", ["check", "-"], 3, describeListing(1000));
-timeCommand("check, 10,000 topics in 5 groups", ["check", "-"], 3, describeListing(10_000));
-timeCommand("matrix, 54 cells", "matrix --rf 1,2,3 --min-isr 1,2,3 --acks 0,1,all --unclean true,false".split(" "), 1);
+const listed = (topics: number): Job => ({
+  args: ["check", "topics.txt"],
+  files: { "topics.txt": describeListing(topics) },
+  exits: 1,
+});
+timeCommand("Node alone", { args: [] }, 9);
+timeCommand("--help", { args: ["--help"] }, 9);
+timeCommand("check, a pass", { args: "check --rf 3 --min-isr 2".split(" ") }, 5);
+timeCommand("check, a loss and its fix", { args: "check --rf 3 --min-isr 2 --acks 1".split(" "), exits: 1 }, 5);
+timeCommand("check, 1,000 topics in 5 groups", listed(1000), 3);
+timeCommand("check, 10,000 topics in 5 groups", listed(10_000), 3);
+timeCommand(
+  "matrix, 54 cells",
+  { args: "matrix --rf 1,2,3 --min-isr 1,2,3 --acks 0,1,all --unclean true,false".split(" ") },
+  1,
+);

@@ -1,32 +1,51 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { median } from "./table.ts";
 
 const REPORT_USAGE =
   'data:text/javascript,import { isMainThread } from "node:worker_threads"; isMainThread && process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())))';
 
-/** Medians of whole processes, start-up included. Without arguments, Node starts and does nothing. */
+export interface Job {
+  /** With none, Node starts and does nothing. */
+  readonly args: readonly string[];
+  /** What the working folder holds, by path. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** The exit code, 0 by default. A job that ends in another way has not done the work that is to be timed. */
+  readonly exits?: number;
+}
+
+/** Medians of whole processes, start-up included. */
 export function measure(
-  args: readonly string[],
+  { args, files = {}, exits = 0 }: Job,
   repeats: number,
-  input = "",
 ): Record<"ms" | "cpuMs" | "peakMb", number> {
-  const out = mkdtempSync(join(tmpdir(), "isrcheck-bench-"));
-  const runs = Array.from({ length: repeats }, () => {
-    const started = performance.now();
-    const main = args.length === 0 ? ["--eval", "0"] : ["dist/cli/main.js", ...args];
-    const command = ["--import", REPORT_USAGE, ...main, ...(args.length > 1 ? ["--out", out] : [])];
-    const { status, stderr } = spawnSync(process.execPath, command, { input, encoding: "utf8", maxBuffer: 2 ** 28 });
-    if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
-    const usage: NodeJS.ResourceUsage = JSON.parse(/^usage (.*)/m.exec(stderr)?.[1] ?? "");
-    return { ms: performance.now() - started, ...usage };
-  });
-  rmSync(out, { recursive: true });
-  return {
-    ms: median(runs.map(({ ms }) => ms)),
-    cpuMs: median(runs.map(({ userCPUTime, systemCPUTime }) => userCPUTime + systemCPUTime)) / 1000,
-    peakMb: median(runs.map(({ maxRSS }) => maxRSS)) / 1024,
-  };
+  const cwd = mkdtempSync(join(tmpdir(), "isrcheck-bench-"));
+  try {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, path)), { recursive: true });
+      writeFileSync(join(cwd, path), text);
+    }
+    const main = args.length === 0 ? ["--eval", "0"] : [resolve("dist/cli/main.js"), ...args];
+    const runs = Array.from({ length: repeats }, () => {
+      const started = performance.now();
+      const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...main], {
+        cwd,
+        stdio: ["ignore", "ignore", "pipe"],
+        encoding: "utf8",
+        maxBuffer: 2 ** 28,
+      });
+      if (status !== exits) throw new Error(`${args.join(" ").slice(0, 200)} exited ${status}: ${stderr}`);
+      const usage: NodeJS.ResourceUsage = JSON.parse(/^usage (.*)/m.exec(stderr)?.[1] ?? "");
+      return { ms: performance.now() - started, ...usage };
+    });
+    return {
+      ms: median(runs.map(({ ms }) => ms)),
+      cpuMs: median(runs.map(({ userCPUTime, systemCPUTime }) => userCPUTime + systemCPUTime)) / 1000,
+      peakMb: median(runs.map(({ maxRSS }) => maxRSS)) / 1024,
+    };
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
 }

@@ -1,17 +1,11 @@
-// How `check` and `impact --roll` grow with a cluster. Exits 1 if either outgrows its bounds.
+// A cluster of many partitions on many brokers.
 
-import { parseArgs } from "node:util";
 import seedrandom from "seedrandom";
-import { measure } from "./process.ts";
-import { printHeader, printRow } from "./table.ts";
+import type { Case, Cases } from "./case.ts";
 
 const [BROKERS, RACKS, PER_TOPIC] = [200, 4, 20];
-const SIZES = [20_000, 200_000];
-const [MOST_TIMES, MOST_MB] = [12, 1024];
 /** It is down, so it is in no ISR. */
 const ABSENT = 17;
-
-const { values } = parseArgs({ options: { repeats: { type: "string", default: "3" } } });
 
 /** Three replicas in three racks, on brokers drawn at random, so that hardly two partitions share their brokers. */
 function describeCluster(partitions: number): string {
@@ -32,27 +26,18 @@ function describeCluster(partitions: number): string {
 }
 
 const racks = ["--racks", Array.from({ length: BROKERS }, (_, id) => `${id}=rack-${id % RACKS}`).join()];
-const listings = SIZES.map(describeCluster);
-const COMMANDS = {
-  check: ["check", "-", ...racks],
-  "impact --roll": ["impact", "-", "--roll", ...racks],
-  "impact --roll, racks unknown": ["impact", "-", "--roll"],
-};
 
-printHeader(
-  `A cluster of ${BROKERS} brokers (medians)`,
-  "Command",
-  "Partitions",
-  "ms",
-  "CPU ms",
-  "Peak MB",
-  "Times as long",
-);
-for (const [label, args] of Object.entries(COMMANDS)) {
-  const results = listings.map((listing) => measure(args, Number(values.repeats), listing));
-  for (const [index, { ms, cpuMs, peakMb }] of results.entries()) {
-    const times = ms / results[0].ms;
-    printRow(label, SIZES[index], ms, cpuMs, peakMb, times);
-    if (times > MOST_TIMES || peakMb >= MOST_MB) process.exitCode = 1;
-  }
+function onCluster(...args: string[]): Case {
+  const job: Case["job"] = (size) => ({
+    args: [...args, "topics.txt"],
+    files: { "topics.txt": describeCluster(size) },
+    exits: 1,
+  });
+  return { sizes: [20_000, 200_000], unit: "partitions", job };
 }
+
+export const CLUSTER_CASES: Cases = {
+  "cluster-check": onCluster("check", ...racks),
+  "cluster-roll": onCluster("impact", "--roll", ...racks),
+  "cluster-roll-no-racks": onCluster("impact", "--roll"),
+};

@@ -1,0 +1,15 @@
+import type { Job } from "../process.ts";
+
+export interface Case {
+  /** Each is ten times the one before. */
+  readonly sizes: readonly number[];
+  /** What a size counts. */
+  readonly unit: string;
+  readonly job: (size: number) => Job;
+}
+
+export type Cases = Readonly<Record<string, Case>>;
+
+export function times<T>(count: number, item: (index: number) => T): T[] {
+  return Array.from({ length: count }, (_, index) => item(index));
+}

@@ -1,0 +1,70 @@
+// Long scenarios and reports, up to their limit.
+
+import { readFileSync } from "node:fs";
+import { type Case, type Cases, times } from "./case.ts";
+
+const SIZES = [1000, 10_000, 100_000];
+const CONFIG = "config kafka=4.2 rf=3 min-isr=2 acks=all";
+
+function scenario(round: (index: number) => string[], first: string[] = [], last: string[] = []): Case {
+  const job: Case["job"] = (size) => {
+    const rounds = times(Math.floor((size - 1 - first.length - last.length) / round(0).length), round);
+    return { args: ["run", "."], files: { "long.scenario": [CONFIG, ...first, ...rounds.flat(), ...last].join("\n") } };
+  };
+  return { sizes: SIZES, unit: "lines", job };
+}
+
+/** A committed loss, after many other writes. */
+function report(format: string, round: (record: string) => object[]): Case {
+  const job: Case["job"] = (size) => {
+    const short = JSON.parse(readFileSync("shrink-reports/acks-1.json", "utf8"));
+    const rounds = Math.floor((size - short.events.length) / round("").length);
+    const events = [...times(rounds, (index) => round(`w${index}`)).flat(), ...short.events];
+    const long = { ...short, events, violation: { ...short.violation, step: events.length } };
+    return {
+      args: ["replay", "long.json", "--format", format],
+      files: { "long.json": JSON.stringify(long) },
+      exits: 1,
+    };
+  };
+  return { sizes: SIZES, unit: "events", job };
+}
+
+const unreplicated = (record: string): object[] => [{ type: "produce", broker: 1, record }];
+const waiting = (record: string): object[] => [
+  { type: "produce", broker: 1, record, acks: "all" },
+];
+
+export const RUN_CASES: Cases = {
+  "scenario-expect": scenario((at) => [
+    `produce m${at}`,
+    `expect hw=${at + 1} leo.2=${at + 1} lso=${at + 1} result.m${at}=ok lost=none`,
+  ]),
+  // Without the deletion, the scenario's own text would grow with the square of its lines.
+  "scenario-lists": scenario((at) => [
+    `produce m${at}`,
+    `expect visible=m${at} committed=m${at} log.2=m${at}`,
+    "delete-records -1",
+  ]),
+  "scenario-transactions": scenario((at) => [
+    `produce m${at} txn`,
+    at % 2 ? "commit" : "abort",
+    `expect lso=${2 * at + 2}`,
+  ]),
+  "scenario-pending": scenario(
+    (at) => [`produce m${at}`, `expect result.m${at}=pending visible=none`],
+    ["lag 2"],
+    ["heal"],
+  ),
+  "scenario-folder": {
+    sizes: [500, 5000],
+    unit: "files",
+    job: (size) => ({
+      args: ["run", "."],
+      files: Object.fromEntries(times(size, (at) => [`${at}.scenario`, `${CONFIG}\nproduce a\nexpect hw=1\n`])),
+    }),
+  },
+  "replay-text": report("text", unreplicated),
+  "replay-json": report("json", unreplicated),
+  "replay-waiting": report("text", waiting),
+};
