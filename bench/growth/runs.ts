@@ -31,9 +31,7 @@ function report(format: string, round: (record: string) => object[]): Case {
 }
 
 const unreplicated = (record: string): object[] => [{ type: "produce", broker: 1, record }];
-const waiting = (record: string): object[] => [
-  { type: "produce", broker: 1, record, acks: "all" },
-];
+const waiting = (record: string): object[] => [{ type: "produce", broker: 1, record, acks: "all" }];
 
 export const RUN_CASES: Cases = {
   "scenario-expect": scenario((at) => [

@@ -15,7 +15,7 @@ import {
 } from "../messages.ts";
 import { denseMap } from "../support.ts";
 import { maybeIncrementHighWatermark } from "./high-watermark.ts";
-import { answerWrite } from "./serve-produce.ts";
+import { answerAllWrites } from "./serve-produce.ts";
 
 /** What a leader believes about one follower. All of it comes from that follower's fetches. */
 export interface ReplicaState {
@@ -146,6 +146,6 @@ export function makeLeader(broker: Broker, outbox: Outbox): void {
 
 /** Waiting writes fail, but nothing is rolled back: they stay in the log, and may yet commit under the next leader. */
 export function stopLeading(broker: Broker, result: ProduceResult, outbox: Outbox): void {
-  while (isLeader(broker) && broker.leadership.purgatory.length > 0) answerWrite(broker, 0, result, outbox);
+  if (isLeader(broker)) answerAllWrites(broker, result, outbox);
   broker.leadership = undefined;
 }

@@ -111,11 +111,16 @@ export function findReplicatedWrite({ leadership: { purgatory, waitsInOrder }, l
 }
 
 /** Takes a write out of purgatory. */
-export function answerWrite(leader: Leader, index: number, result: ProduceResult, outbox: Outbox): void {
+function answerWrite(leader: Leader, index: number, result: ProduceResult, outbox: Outbox): void {
   const { purgatory } = leader.leadership;
   assert(index >= 0 && index < purgatory.length, "only a waiting write is answered late");
   const [write] = purgatory.splice(index, 1);
   answer(leader, write.record.send, result, write, outbox, write.request);
+}
+
+export function answerAllWrites(leader: Leader, result: ProduceResult, outbox: Outbox): void {
+  for (const write of leader.leadership.purgatory.splice(0))
+    answer(leader, write.record.send, result, write, outbox, write.request);
 }
 
 /** The oldest one has waited for as long as its producer allowed. */

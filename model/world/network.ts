@@ -114,7 +114,10 @@ function route(cluster: Cluster, message: Message): void {
 /** Empties the outbox, of whatever the deliveries add to it as well. */
 export function routeMessages(cluster: Cluster): void {
   const { messages } = cluster.outbox;
-  while (messages.length > 0) route(cluster, messages.shift() as Message);
+  if (messages.length === 0) return;
+  // Routing one message can add others, which this loop also reaches.
+  for (const message of messages) route(cluster, message);
+  while (messages.length > 0) messages.pop();
 }
 
 export function deliverFetch(cluster: Cluster, { broker, leader, limit, stray }: EventOf<"fetch">): void {

@@ -85,15 +85,21 @@ function viewRecord(record: LogRecord): RecordView {
   return view;
 }
 
+/** By ISR. Metadata never changes, and most steps bring none. */
+const partitionViews = new WeakMap<Broker["metadata"]["partition"], Map<number, PartitionView>>();
+
 function viewPartition(settings: Settings, { partition }: Broker["metadata"], isr = partition.isr): PartitionView {
   const { leader, leaderEpoch, replicas, elr } = partition;
-  return {
+  const views = partitionViews.get(partition) ?? new Map<number, PartitionView>();
+  const view = views.get(isr) ?? {
     leader: leader === NO_LEADER ? null : brokerId(settings, leader),
     leaderEpoch,
     replicas: replicas.map((broker) => brokerId(settings, broker)),
     isr: sortedIds(settings, members(isr)),
     elr: sortedIds(settings, members(elr)),
   };
+  partitionViews.set(partition, views.set(isr, view));
+  return view;
 }
 
 function viewBroker(cluster: Cluster, broker: Broker, positions: readonly RecordPosition[]): BrokerView {

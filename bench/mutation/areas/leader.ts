@@ -113,8 +113,8 @@ export const LEADER_MUTANTS: readonly Mutant[] = [
     [
       "resign-acks-waiting",
       "a resigning leader acknowledges its waiting writes",
-      "answerWrite(broker, 0, result, outbox)",
-      'answerWrite(broker, 0, "ok", outbox)',
+      "answerAllWrites(broker, result, outbox)",
+      'answerAllWrites(broker, "ok", outbox)',
     ],
   ]),
   ...inFile("model/leader/serve-fetch.ts", [
