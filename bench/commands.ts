@@ -33,12 +33,12 @@ printHeader("Commands (medians)", "Command", "ms", "Peak MB");
 const listed = (topics: number): Job => ({
   args: ["check", "topics.txt"],
   files: { "topics.txt": describeListing(topics) },
-  exits: 1,
+  exits: [1],
 });
 timeCommand("Node alone", { args: [] }, 9);
 timeCommand("--help", { args: ["--help"] }, 9);
 timeCommand("check, a pass", { args: "check --rf 3 --min-isr 2".split(" ") }, 5);
-timeCommand("check, a loss and its fix", { args: "check --rf 3 --min-isr 2 --acks 1".split(" "), exits: 1 }, 5);
+timeCommand("check, a loss and its fix", { args: "check --rf 3 --min-isr 2 --acks 1".split(" "), exits: [1] }, 5);
 timeCommand("check, 1,000 topics in 5 groups", listed(1000), 3);
 timeCommand("check, 10,000 topics in 5 groups", listed(10_000), 3);
 timeCommand(

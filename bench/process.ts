@@ -12,13 +12,13 @@ export interface Job {
   readonly args: readonly string[];
   /** What the working folder holds, by path. */
   readonly files?: Readonly<Record<string, string>>;
-  /** The exit code, 0 by default. A job that ends in another way has not done the work that is to be timed. */
-  readonly exits?: number;
+  /** The exit codes that it may have, 0 by default. A job that ends in another way has not done the work that is to be timed. */
+  readonly exits?: readonly number[];
 }
 
 /** Medians of whole processes, start-up included. */
 export function measure(
-  { args, files = {}, exits = 0 }: Job,
+  { args, files = {}, exits = [0] }: Job,
   repeats: number,
 ): Record<"ms" | "cpuMs" | "peakMb", number> {
   const cwd = mkdtempSync(join(tmpdir(), "isrcheck-bench-"));
@@ -36,7 +36,8 @@ export function measure(
         encoding: "utf8",
         maxBuffer: 2 ** 28,
       });
-      if (status !== exits) throw new Error(`${args.join(" ").slice(0, 200)} exited ${status}: ${stderr}`);
+      if (status === null || !exits.includes(status))
+        throw new Error(`${args.join(" ").slice(0, 200)} exited ${status}: ${stderr}`);
       const usage: NodeJS.ResourceUsage = JSON.parse(/^usage (.*)/m.exec(stderr)?.[1] ?? "");
       return { ms: performance.now() - started, ...usage };
     });

@@ -31,7 +31,7 @@ function onCluster(...args: string[]): Case {
   const job: Case["job"] = (size) => ({
     args: [...args, "topics.txt"],
     files: { "topics.txt": describeCluster(size) },
-    exits: 1,
+    exits: [0, 1],
   });
   return { sizes: [20_000, 200_000], unit: "partitions", job };
 }

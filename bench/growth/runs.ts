@@ -24,7 +24,7 @@ function report(format: string, round: (record: string) => object[]): Case {
     return {
       args: ["replay", "long.json", "--format", format],
       files: { "long.json": JSON.stringify(long) },
-      exits: 1,
+      exits: [1],
     };
   };
   return { sizes: SIZES, unit: "events", job };

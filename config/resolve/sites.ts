@@ -47,13 +47,15 @@ const FALLBACKS: Partial<Record<Field, unknown>> = {
   minInsyncReplicas: 1,
   uncleanLeaderElection: false,
 };
-const PRODUCER_FIELDS: readonly Field[] = rowsReadFrom("producer").map(({ field }) => field);
+export const PRODUCER_FIELDS: readonly Field[] = rowsReadFrom("producer").map(({ field }) => field);
 
 /** Precedence run backwards: every place that must agree for a topic's setting to have some value. */
 export class Sites {
   readonly #declarations: readonly Declaration[];
   readonly #flags: FlagValues;
   #clusters: Map<string | null, Cluster> | undefined;
+  /** By client, each with its place among them all. */
+  #producers: Map<string | null, [number, ProducerDeclaration][]> | undefined;
   readonly #live = new Set<string>();
 
   constructor(declarations: readonly Declaration[], flags: FlagValues) {
@@ -149,10 +151,15 @@ export class Sites {
   }
 
   #ofProducers(field: Field, clients: readonly (string | null)[]): Site[] {
-    const all: ProducerDeclaration[] = this.#declarations.flatMap(({ producers = [] }) => producers);
-    const writers = all.filter(({ client }) => clients.includes(client));
+    this.#producers ??= groupBy(
+      [...this.#declarations.flatMap(({ producers = [] }) => producers).entries()],
+      ([, { client }]) => client,
+    );
+    const writers = [...new Set(clients)]
+      .flatMap((client) => this.#producers?.get(client) ?? [])
+      .sort(([a], [b]) => a - b);
     const assumed = this.#flagged("assumption", field);
-    const sites = writers.map(({ values, slot }): Site => {
+    const sites = writers.map(([, { values, slot }]): Site => {
       // Idempotence that another key turned off has that key's line.
       const isImplied =
         field === "idempotence" &&

@@ -34,7 +34,8 @@ function withBrokersStopped(steps: readonly StoryStep[]): StoryStep[] {
       broker.status === "stopping" && !actsLater.has(index + 1) ? { ...broker, status: "stopped" as const } : broker,
     );
     if (step.event.type === "stop") actsLater.delete(step.event.broker);
-    return { ...step, after: { ...step.after, brokers } };
+    const isSame = brokers.every((broker, index) => broker === step.after.brokers[index]);
+    return isSame ? step : { ...step, after: { ...step.after, brokers } };
   });
   return shown.reverse();
 }

@@ -1,7 +1,7 @@
 import type { TopicConfiguration } from "../../../config/configuration.ts";
 import type { Policy } from "../../../config/policy/policy.ts";
 import type { Speller } from "../../../config/read/spelling.ts";
-import type { Site, Sites } from "../../../config/resolve/sites.ts";
+import { PRODUCER_FIELDS, type Site, type Sites } from "../../../config/resolve/sites.ts";
 import { type Field, KEYS } from "../../../config/values.ts";
 import { formatPlace } from "../../../settings/input-error.ts";
 import type { Settings } from "../../../settings/settings.ts";
@@ -35,15 +35,25 @@ export async function draftFix(part: Part, { sites, clients, policy }: Inputs, s
   const sheet = new Sheet(speller);
   const deciding = new Map<string, Set<string>>();
   if (sites) {
+    // Topics that share their producers ask the same of them, so those are listed for the first alone.
+    const listed = new Map<readonly TopicConfiguration[], Set<Field>>();
     const sitesOf = (topic: TopicConfiguration, field: Field): Site[] => {
-      const writers = (policy?.(topic).writers ?? clients).map(({ client }) => client);
-      const found = sites.of(topic, field, writers);
+      const writers = PRODUCER_FIELDS.includes(field) ? (policy?.(topic).writers ?? clients) : [];
+      const fields = listed.get(writers) ?? new Set<Field>();
+      if (fields.has(field)) return [];
+      if (writers.length > 0) listed.set(writers, fields.add(field));
+      const found = sites.of(
+        topic,
+        field,
+        writers.map(({ client }) => client),
+      );
       deciding.set(KEYS[field], new Set([...(deciding.get(KEYS[field]) ?? []), ...found.map(({ key }) => key)]));
       return found;
     };
     if (remedy) await changeTopics({ sheet, sites, sitesOf }, part, remedy.subject.settings);
     const topic = group.topics.find(({ shape }) => shape) ?? group.topics[0];
     if (remedy) await changeDeployment({ sheet, sites, topic, before: part.subject, remedy });
+    listed.clear();
     if (delivery) for (const topic of group.topics) await changeRetries({ sheet, sites, sitesOf }, topic);
   }
   if (remedy && part.needsRelease) {
