@@ -40,7 +40,7 @@ function describeRole({ nodes }: Cluster, broker: Broker): string {
     const { leo: end, logStart, brokerEpoch, recentlyCaughtUp } = replicas[id];
     return id === broker.id ? [] : `${id}:${logStart}..${end}#${brokerEpoch}${recentlyCaughtUp ? "" : "!"}`;
   });
-  const waiting = purgatory.map(({ offset }) => offset);
+  const waiting = purgatory.list().map(({ offset }) => offset);
   return `leads ${epochs} isr=${set(isr)}${pending ? "?" : ""} followers=${followers} lw=${nodes.lowWatermark(broker)} waiting=[${waiting}]`;
 }
 

@@ -35,6 +35,7 @@ export { TAIL_OFFSETS } from "./broker/serve-consumers.ts";
 export type { Controller } from "./controller/controller.ts";
 export { exceedsMessageLag, isInGrace } from "./leader/isr.ts";
 export { isLeader, type Leader } from "./leader/leadership.ts";
+export { Purgatory } from "./leader/purgatory.ts";
 export { leo } from "./log/log.ts";
 export { needsHealing } from "./world/faults.ts";
 export { readMetrics } from "./world/metrics.ts";

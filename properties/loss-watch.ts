@@ -35,14 +35,16 @@ class LogWatch {
 
   lacking(now: ReplicaSnapshot, { acknowledged, deletions }: History): number[] {
     const { doubted, heldAt } = this;
-    this.follow(now);
-    while (this.taken < acknowledged.length) doubted.add(this.taken++);
-    for (const index of doubted) {
+    const settle = (index: number): boolean => {
       const { stored } = acknowledged[index];
-      if (stored && holds(now, stored)) heldAt[stored.offset] = [...(heldAt[stored.offset] ?? []), index];
-      else if (!stored || brokersIn(deletions, stored) === NOBODY) continue;
-      doubted.delete(index);
-    }
+      if (!stored) return false;
+      if (!holds(now, stored)) return brokersIn(deletions, stored) !== NOBODY;
+      heldAt[stored.offset] = heldAt[stored.offset]?.concat(index) ?? [index];
+      return true;
+    };
+    this.follow(now);
+    for (const index of doubted) if (settle(index)) doubted.delete(index);
+    for (; this.taken < acknowledged.length; this.taken++) if (!settle(this.taken)) doubted.add(this.taken);
     return [...doubted].sort((a, b) => a - b);
   }
 }

@@ -140,7 +140,7 @@ export class Clock {
     for (const [broker, at] of this.sessionEnds) all.push({ at, event: { type: "fence", broker } });
     for (const broker of cluster.brokers) {
       if (!isLeader(broker)) continue;
-      const oldest = broker.leadership.purgatory.at(0);
+      const { oldest } = broker.leadership.purgatory;
       if (oldest)
         all.push({
           at: this.requestEnds.get(oldest.record.send) ?? this.now,

@@ -210,7 +210,7 @@ export class Simulation {
     const outcome = cluster.clients.txnState;
     const leader = currentLeader(cluster);
     if ((outcome !== "commit" && outcome !== "abort") || !leader?.leadership) return false;
-    if (leader.leadership.purgatory.some(({ record }) => record.send.marker)) return false;
+    if (leader.leadership.purgatory.list().some(({ record }) => record.send.marker)) return false;
     if (this.markerResends++ >= MAX_MARKER_RESENDS) return false;
     return this.attempt({ type: "end-txn", broker: leader.id, outcome });
   }

@@ -84,8 +84,8 @@ export const HELD_OUT: readonly Mutant[] = [
     [
       "oldest-write-answered",
       "the oldest waiting write is answered, whichever the HW passed",
-      "purgatory.splice(index, 1)",
-      "purgatory.splice(0, 1)",
+      "purgatory.take(index)",
+      "purgatory.take(0)",
     ],
     [
       "duplicate-gets-last-offset",

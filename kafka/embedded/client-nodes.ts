@@ -39,7 +39,7 @@ function produce(
   if (waits || leo(log) > end) kafka.writes.place(write.id, stored);
   if (waits && leo(log) === end) outbox.effects.push({ kind: "deduplicated", broker: id, stored });
   if (waits) outbox.effects.push({ kind: "waiting", broker: id, send });
-  if (waits) broker.leadership?.purgatory.push(stored);
+  if (waits) broker.leadership?.purgatory.add(stored);
   kafka.writes.answer(broker, outbox);
 }
 
@@ -75,12 +75,12 @@ export function clientNodes(current: () => HostedCluster): Pick<Nodes, Calls> {
       isServing(broker) ? produce(current(), broker, ...rest) : MODEL_NODES.handleProduce(broker, ...rest),
     answerReplicatedWrite(leader, outbox) {
       const kafka = current();
-      const passed = leader.leadership.purgatory.filter(({ offset }) => offset < leader.log.hw);
+      const passed = leader.leadership.purgatory.list().filter(({ offset }) => offset < leader.log.hw);
       kafka.at(leader, "produce-response", { write: kafka.writes.idOf(passed[0]) }, outbox);
     },
     timeOutWrite(leader, outbox) {
       const kafka = current();
-      kafka.at(leader, "produce-timeout", { write: kafka.writes.idOf(leader.leadership.purgatory[0]) }, outbox);
+      kafka.at(leader, "produce-timeout", { write: kafka.writes.idOf(leader.leadership.purgatory.list()[0]) }, outbox);
     },
     readable(broker, isolation, from) {
       const kafka = current();

@@ -1,7 +1,7 @@
 // Guards, snapshots and scenarios read the model's data types. On Kafka's classes those hold a copy of what Kafka
 // reported after its last call, and the effects that observers are told follow from how the copy changed.
 
-import { type Broker, type Effect, leo, NEVER_FETCHED, setOf, UNKNOWN } from "../../model/index.ts";
+import { type Broker, type Effect, leo, NEVER_FETCHED, Purgatory, setOf, UNKNOWN } from "../../model/index.ts";
 import { ClusterError } from "../cluster-error.ts";
 import type { RecordValues } from "./record-values.ts";
 import type { BrokerAnswer, DiskView, ReplicaView } from "./views.ts";
@@ -46,8 +46,7 @@ function copyLeadership(broker: Broker, view: ReplicaView["leadership"], isNewEp
           } = view.followers[id] ?? {};
           return { leo, logStart, brokerEpoch, lastFetchLeaderLeo: UNKNOWN, recentlyCaughtUp };
         }),
-        purgatory: old?.purgatory ?? [],
-        waitsInOrder: false,
+        purgatory: old?.purgatory ?? new Purgatory(),
       }
     : undefined;
 }

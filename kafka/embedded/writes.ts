@@ -49,8 +49,8 @@ export class Writes {
   answer({ id: broker, leadership }: Broker, outbox: Outbox): void {
     for (const { id, error, baseOffset } of this.heard) {
       const { send, request, stored: placed } = this.all[id];
-      const waiting = leadership?.purgatory.indexOf(placed as RecordAtOffset) ?? -1;
-      if (waiting >= 0) leadership?.purgatory.splice(waiting, 1);
+      const waiting = leadership?.purgatory.list().indexOf(placed as RecordAtOffset) ?? -1;
+      if (waiting >= 0) leadership?.purgatory.take(waiting);
       const result = error === "NONE" ? "ok" : error;
       const offset = result === "ok" ? baseOffset + (request?.sends.length ?? 1) - 1 : placed?.offset;
       const stored = placed && { record: placed.record, offset: offset as number };

@@ -5,17 +5,11 @@ import type { Broker } from "../broker/broker.ts";
 import { type BrokerSet, has } from "../broker-set.ts";
 import { assignEpoch } from "../log/epoch-cache.ts";
 import { leo } from "../log/log.ts";
-import type { RecordAtOffset } from "../log/records.ts";
-import {
-  type AlterPartitionRequest,
-  type Outbox,
-  type ProduceRequest,
-  type ProduceResult,
-  UNKNOWN,
-} from "../messages.ts";
+import { type AlterPartitionRequest, type Outbox, type ProduceResult, UNKNOWN } from "../messages.ts";
 import { denseMap } from "../support.ts";
 import { maybeIncrementHighWatermark } from "./high-watermark.ts";
-import { answerAllWrites } from "./serve-produce.ts";
+import { Purgatory } from "./purgatory.ts";
+import { answerWrite } from "./serve-produce.ts";
 
 /** What a leader believes about one follower. All of it comes from that follower's fetches. */
 export interface ReplicaState {
@@ -29,11 +23,6 @@ export interface ReplicaState {
   recentlyCaughtUp: boolean;
 }
 
-/** The last record of a batch. */
-interface WaitingWrite extends RecordAtOffset {
-  readonly request?: ProduceRequest;
-}
-
 export interface Leadership {
   /** The log end when this leader epoch began. What lies before is inherited. */
   epochStartOffset: number;
@@ -45,10 +34,7 @@ export interface Leadership {
   confirmedMinIsr: number;
   /** By broker id. */
   readonly replicas: ReplicaState[];
-  /** The acks=all writes that wait for the high watermark, oldest first. */
-  readonly purgatory: WaitingWrite[];
-  /** None of them waits for a lower offset than the one before it, as a retry can. */
-  waitsInOrder: boolean;
+  readonly purgatory: Purgatory;
 }
 
 export interface Leader extends Broker {
@@ -70,7 +56,7 @@ function cloneReplica({
 }
 
 export function cloneLeadership(leadership: Leadership): Leadership {
-  const { epochStartOffset, isr, pending, confirmedMinIsr, waitsInOrder } = leadership;
+  const { epochStartOffset, isr, pending, confirmedMinIsr } = leadership;
   const replicas = denseMap(leadership.replicas, cloneReplica);
   return {
     epochStartOffset,
@@ -78,8 +64,7 @@ export function cloneLeadership(leadership: Leadership): Leadership {
     pending,
     confirmedMinIsr,
     replicas,
-    purgatory: leadership.purgatory.slice(),
-    waitsInOrder,
+    purgatory: leadership.purgatory.clone(),
   };
 }
 
@@ -101,8 +86,7 @@ function newLeadership({ metadata }: Broker): Leadership {
     pending: undefined,
     confirmedMinIsr: 0,
     replicas,
-    purgatory: [],
-    waitsInOrder: true,
+    purgatory: new Purgatory(),
   };
 }
 
@@ -146,6 +130,6 @@ export function makeLeader(broker: Broker, outbox: Outbox): void {
 
 /** Waiting writes fail, but nothing is rolled back: they stay in the log, and may yet commit under the next leader. */
 export function stopLeading(broker: Broker, result: ProduceResult, outbox: Outbox): void {
-  if (isLeader(broker)) answerAllWrites(broker, result, outbox);
+  while (isLeader(broker) && broker.leadership.purgatory.length > 0) answerWrite(broker, 0, result, outbox);
   broker.leadership = undefined;
 }

@@ -94,9 +94,7 @@ export function handleProduce(
   if (typeof outcome === "string") {
     answer(broker, send, outcome, undefined, outbox, request);
   } else if (send.acks === "all") {
-    const before = broker.leadership.purgatory.at(-1);
-    broker.leadership.waitsInOrder = !before || (broker.leadership.waitsInOrder && before.offset <= outcome.offset);
-    broker.leadership.purgatory.push(request ? { record: outcome.record, offset: outcome.offset, request } : outcome);
+    broker.leadership.purgatory.add(request ? { record: outcome.record, offset: outcome.offset, request } : outcome);
     outbox.effects.push({ kind: "waiting", broker: broker.id, send });
   } else {
     answer(broker, send, "ok", outcome, outbox, request);
@@ -104,23 +102,16 @@ export function handleProduce(
 }
 
 /** The place in purgatory of the oldest write that the HW has passed, or -1. */
-export function findReplicatedWrite({ leadership: { purgatory, waitsInOrder }, log }: Leader): number {
-  const candidates = waitsInOrder ? Math.min(purgatory.length, 1) : purgatory.length;
-  for (let index = 0; index < candidates; index++) if (log.hw > purgatory[index].offset) return index;
-  return -1;
+export function findReplicatedWrite({ leadership: { purgatory }, log }: Leader): number {
+  return purgatory.findBelow(log.hw);
 }
 
 /** Takes a write out of purgatory. */
-function answerWrite(leader: Leader, index: number, result: ProduceResult, outbox: Outbox): void {
+export function answerWrite(leader: Leader, index: number, result: ProduceResult, outbox: Outbox): void {
   const { purgatory } = leader.leadership;
   assert(index >= 0 && index < purgatory.length, "only a waiting write is answered late");
-  const [write] = purgatory.splice(index, 1);
+  const write = purgatory.take(index);
   answer(leader, write.record.send, result, write, outbox, write.request);
-}
-
-export function answerAllWrites(leader: Leader, result: ProduceResult, outbox: Outbox): void {
-  for (const write of leader.leadership.purgatory.splice(0))
-    answer(leader, write.record.send, result, write, outbox, write.request);
 }
 
 /** The oldest one has waited for as long as its producer allowed. */

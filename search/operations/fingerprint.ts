@@ -20,7 +20,7 @@ function describeBroker(cluster: Cluster, broker: Broker): string {
   );
   const leading =
     leadership &&
-    `${leadership.isr} ${leadership.pending?.isr} ${leadership.epochStartOffset} ${leadership.purgatory.map(({ offset }) => offset)} ${followers}`;
+    `${leadership.isr} ${leadership.pending?.isr} ${leadership.epochStartOffset} ${leadership.purgatory.list().map(({ offset }) => offset)} ${followers}`;
   const fetch = fetcher && fetches[fetcher.leader];
   return `${status} ${disk} ${log.hw} ${unread} ${leading} ${alterPartition?.request.isr} ${fetcher?.state} ${fetch?.stage} ${fetch?.request.leaderEpoch}`;
 }

@@ -113,8 +113,8 @@ export const LEADER_MUTANTS: readonly Mutant[] = [
     [
       "resign-acks-waiting",
       "a resigning leader acknowledges its waiting writes",
-      "answerAllWrites(broker, result, outbox)",
-      'answerAllWrites(broker, "ok", outbox)',
+      "answerWrite(broker, 0, result, outbox)",
+      'answerWrite(broker, 0, "ok", outbox)',
     ],
   ]),
   ...inFile("model/leader/serve-fetch.ts", [
@@ -196,8 +196,8 @@ export const LEADER_MUTANTS: readonly Mutant[] = [
     [
       "ack-one-early",
       "a write is acknowledged when the HW reaches it, not passes it",
-      "log.hw > purgatory[index].offset",
-      "log.hw >= purgatory[index].offset",
+      "findBelow(log.hw)",
+      "findBelow(log.hw + 1)",
     ],
     [
       "duplicate-acked-at-once",
