@@ -5,6 +5,7 @@ import type { RunEvent } from "../../properties/execution.ts";
 import type { Violation } from "../../properties/property.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Report } from "../file/report.ts";
+import type { BrokerView } from "./cluster-view.ts";
 import { describeOpening } from "./opening.ts";
 import { type Steps, type StoryStep, tellSteps } from "./steps.ts";
 import { findWhy, type Why, type WhyOptions } from "./why.ts";
@@ -24,16 +25,16 @@ export interface Story extends Steps {
 
 /**
  * A broker in a clean shutdown serves until it exits, but a shrunk story leaves out an exit that does not matter. So it
- * is shown as stopping only while it still has a part to play, and then as stopped.
+ * is shown as stopping only while it still has a part to play, and then as that exit would leave it.
  */
 function withBrokersStopped(steps: readonly StoryStep[]): StoryStep[] {
   const actsLater = new Set<unknown>();
   const shown = steps.toReversed().map((step): StoryStep => {
     if (step.event.type !== "stop") for (const { from, to } of step.arrows) actsLater.add(from).add(to);
-    const brokers = step.after.brokers.map((broker, index) =>
-      broker.status === "stopping" && !actsLater.has(index + 1) ? { ...broker, status: "stopped" as const } : broker,
-    );
-    if (step.event.type === "stop") actsLater.delete(step.event.broker);
+    const brokers = step.after.brokers.map((broker, index): BrokerView => {
+      if (broker.status !== "stopping") actsLater.add(index + 1);
+      return actsLater.has(index + 1) ? broker : { ...broker, status: "stopped", flushed: broker.leo };
+    });
     const isSame = brokers.every((broker, index) => broker === step.after.brokers[index]);
     return isSame ? step : { ...step, after: { ...step.after, brokers } };
   });

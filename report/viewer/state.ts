@@ -34,10 +34,9 @@ function whereItIs(record: FollowedRecord, brokers: readonly PackedBroker[], los
   if (holders.length === 0) return "No broker has it";
   const place = `It is on broker${holders.length > 1 ? "s" : ""} ${holders.map(({ id }) => id).join(", ")}`;
   if (lost) return `${place}, but not on the leader`;
-  const readable = holders.some(({ hw, holds }) =>
-    holds.some(({ name, offset }) => name === record.name && offset < hw),
-  );
-  return readable ? place : `${place}, above the high watermark, where consumers cannot read it`;
+  const leader = holders.find(({ leads }) => leads);
+  const unreadable = leader?.holds.some(({ name, offset }) => name === record.name && offset >= leader.hw);
+  return unreadable ? `${place}, above the leader's high watermark, where consumers cannot read it` : place;
 }
 
 /** Where a followed record is now, beside what its producer was told. */
@@ -56,7 +55,7 @@ function conditionChips({ id, status, leads, fenced, lagging, cutOff }: PackedBr
   const elected = truth.leader === id;
   const believes = leads && status !== "stopping" && status !== "stopped";
   return [
-    (believes || elected) && chip(!elected ? "thinks it leads" : believes ? "★ leader" : "elected", "leader"),
+    (believes || elected) && chip(!elected ? "thinks it leads" : believes ? "★ leader" : "named leader", "leader"),
     truth.isr.includes(id) && chip("in sync"),
     truth.elr.includes(id) && chip("eligible"),
     !truth.replicas.includes(id) && chip("not a replica"),

@@ -11,6 +11,23 @@ describe.each(SCREENS)("on a $name", ({ name, viewport }) => {
   const screen = { viewport, hasTouch: name === "phone" };
   const press = (locator) => (screen.hasTouch ? locator.tap() : locator.click());
 
+  test("a leader that was stopped is shown as stopped, with its log on disk", async () => {
+    const { text } = await view(["replay", resolve("shrink-reports/acks-1.json")], { ...screen, hash: "#step=3" });
+    expect(await text(".broker:has(h3:text('Broker 1')) header")).toBe("Broker 1stoppedHW 0 · LEO 1 · flushed 1");
+  });
+
+  test.each([
+    ["all", /^probeREFUSEDThe producer gets NOT_ENOUGH_REPLICAS\. No broker has it\.$/],
+    ["1", /^probeThe producer counts it as stored\..*consumers cannot read it\.$/],
+  ])("a story of blocked writes shows what becomes of one with acks=%s", async (acks, fate) => {
+    const args = ["check", "--rf", "3", "--min-isr", "3", "--acks", acks, "--survive", "elect=0", "--runs", "1"];
+    const { page, first, text } = await view(args, screen);
+    await press(first(".verdicts div:has-text('Availability') a"));
+    await press(page.locator(".to-problem"));
+    expect(await text(".fate")).toMatch(fate);
+    expect(await text(".cause")).toContain("min.insync.replicas asks for 3");
+  });
+
   test("the last replica standing opens on the step that dooms the record, and says why", async () => {
     const { page, first, text, texts, atStep } = await view(LAST_REPLICA, screen);
     expect(await text(".position")).toBe("Step 9 of 14");

@@ -68,7 +68,7 @@ test("the marks stand at their offsets", async () => {
   const { texts } = await view(["replay", ACKS_1], { hash: "#step=3" });
   const first = ".broker:nth-of-type(2)";
   expect(await texts(`${first} .slot:has(.hw) .offset, ${first} .slot:has(.leo) .offset`)).toEqual(["0", "1"]);
-  expect(await texts(`${first} .numbers`)).toEqual(["HW 0 · LEO 1 · flushed 0"]);
+  expect(await texts(`${first} .numbers`)).toEqual(["HW 0 · LEO 1 · flushed 1"]);
 });
 
 test("hostile names stay text, and the policy lets nothing else run", async () => {
