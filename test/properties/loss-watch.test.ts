@@ -55,3 +55,25 @@ test("in a long run each acknowledgement is looked at a few times, and a loss of
   execution.apply({ type: "power-loss", broker: 1 });
   expect(lostRecords(execution.snapshot, history)).toHaveLength(1000);
 });
+
+/** One leader's log, as the watch sees it. Each letter is a record. */
+function leading(letters, logStart = 0) {
+  const records = [...letters].map(recordOf);
+  const broker = { id: 1, leads: true, leaderEpoch: 0, records, leo: records.length, logStart };
+  return { metadata: { partition: { leader: 1, leaderEpoch: 0 } }, brokers: [broker] };
+}
+const recordOf = (letter) => ({ epoch: 0, send: { name: letter } });
+
+test.each([
+  ["grows", leading("abcd"), []],
+  ["is cut", leading("a"), [1, 2]],
+  ["is cut and filled again within one step", leading("axy"), [1, 2]],
+  ["is cut and outgrows itself within one step", leading("abxy"), [2]],
+  ["starts later, though nobody deleted a record", leading("abc", 2), [0, 1]],
+])("when a log that held every acknowledged record %s", (_, next, suspects) => {
+  const acknowledged = [..."abc"].map((letter, offset) => ({ stored: { record: recordOf(letter), offset } }));
+  const history = { acknowledged, deletions: [] };
+  const watch = new LossWatch(leading("abc"));
+  expect(watch.suspects(leading("abc"), history)).toEqual([]);
+  expect(watch.suspects(next, history)).toEqual(suspects);
+});

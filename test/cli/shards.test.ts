@@ -1,34 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { invoke, isrcheck, printed, scratch } from "./isrcheck.ts";
-
-/** All that must not depend on how the runs were divided. */
-function essence(run) {
-  const { status, runs, steps, witnesses, exemptions, knownDefects, violation } = run.json();
-  return {
-    code: run.status,
-    status,
-    runs,
-    steps,
-    witnesses,
-    exemptions,
-    knownDefects,
-    violation,
-    report: violation && readFileSync(join(run.cwd, violation.report), "utf8"),
-  };
-}
+import { essence } from "./essence.ts";
+import { invoke, printed, scratch } from "./isrcheck.ts";
 
 async function runShards(campaign, cwd) {
   for (const index of [0, 1, 2, 3])
     writeFileSync(join(cwd, `${index}.json`), (await invoke(`${campaign} --shard ${index}/4 --workers 1`)).stdout);
   return ["0.json", "1.json", "2.json", "3.json"];
 }
-
-test("three workers give what one gives", async () => {
-  const campaign = "fuzz --seed workers --runs 1800 --format json";
-  expect(essence(await invoke(`${campaign} --workers 3`))).toEqual(essence(await invoke(`${campaign} --workers 1`)));
-});
 
 test.each([
   ["a pass", "fuzz --seed shards --runs 203 --format json", "pass"],
@@ -96,17 +76,4 @@ test("merge refuses a shard that is missing, repeated, foreign or cut short", as
   expect(await refusal({ ...shard, shard: undefined })).toMatch(
     /odd\.json:1: not a valid result of fuzz --shard.*shard: missing/,
   );
-});
-
-test("a worker that dies is our fault, and never a pass", () => {
-  const cwd = scratch();
-  // The search calls Math.clz32 at every step, so this ends the thread in the middle of a batch. Thread 1 is the command's.
-  const sabotage =
-    "const { clz32 } = Math; let calls = 0; Math.clz32 = (n) => (++calls > 1e6 ? process.exit(9) : clz32(n));";
-  writeFileSync(join(cwd, "die.cjs"), `if (require("node:worker_threads").threadId > 1) { ${sabotage} }`);
-  const { status, stdout, stderr } = isrcheck("fuzz --seed dying --runs 100000 --workers 2", {
-    cwd,
-    env: { NODE_OPTIONS: "--require ./die.cjs" },
-  });
-  expect([status, stdout, stderr]).toEqual([70, "", expect.stringContaining("a worker thread died")]);
 });

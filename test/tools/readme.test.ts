@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { isrcheck, scratch } from "./cli/isrcheck.ts";
+import { isrcheck, scratch } from "../cli/isrcheck.ts";
 
 const readme = readFileSync("README.md", "utf8");
 const PREFIX = "npm run -s isrcheck -- ";
