@@ -31,12 +31,3 @@ export function essentialSettings(settings: Settings): Partial<Settings> {
   const others = SETTING_ROWS.filter(({ field }) => `${settings[field]}` !== `${implied[field]}`);
   return { ...main, ...Object.fromEntries(others.map(({ field }) => [field, settings[field]])) };
 }
-
-const LISTED = 8;
-
-/** "1, 2 and 3", or the first few and how many more there are. */
-export function listFew(items: readonly (string | number)[], last = "and"): string {
-  const isCut = items.length > LISTED + 1;
-  const words = isCut ? [...items.slice(0, LISTED), `${(items.length - LISTED).toLocaleString("en-US")} more`] : items;
-  return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${last} ${words.at(-1)}` : words.join("");
-}

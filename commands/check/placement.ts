@@ -8,8 +8,8 @@ import { byRack, placedOn, type Shape, shapesOf, votersIn } from "../../config/s
 import { KEYS } from "../../config/values.ts";
 import { brokerIds } from "../../settings/broker-ids.ts";
 import { allowsAnother } from "../../settings/budget.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
+import { listBrokers } from "../../settings/lists.ts";
 import { type NamedPartitions, namePartitions } from "../../settings/partition-names.ts";
 import { withBrokerIds } from "../../settings/starting-state.ts";
 import type { Judge, Subject } from "./judge.ts";
@@ -114,14 +114,13 @@ function brokersOf(topics: readonly ShapedTopic[], test: (rack: string | null | 
 }
 
 const missingBrokers = (topics: readonly ShapedTopic[]): number[] => brokersOf(topics, (rack) => rack === undefined);
-const nameBrokers = (ids: readonly number[]): string => `${ids.length > 1 ? "brokers" : "broker"} ${listFew(ids)}`;
 
 /** Kafka refuses to place a replica on a broker that it does not know. */
 export function whyRefused(topics: readonly ShapedTopic[]): string | undefined {
   const [{ shape, brokers }] = topics;
   if (!shape?.lacksBrokers) return undefined;
-  const missing = nameBrokers(missingBrokers(topics));
-  const known = `the inputs show ${nameBrokers([...(brokers?.racks.keys() ?? [])])}`;
+  const missing = listBrokers(missingBrokers(topics));
+  const known = `the inputs show ${listBrokers([...(brokers?.racks.keys() ?? [])])}`;
   return `a replica is placed on ${missing}, which the cluster does not have: ${known}`;
 }
 
@@ -130,7 +129,7 @@ export function withKnownRacks(verdict: Verdict, topics: readonly ShapedTopic[],
   if (verdict.status !== "pass" || !needsRacks || !topics.some(({ shape }) => shape?.lacksRacks)) return verdict;
   const ids = brokersOf(topics, (rack) => !rack);
   return inconclusive(
-    `no input gives the rack of ${nameBrokers(ids)}; add each one's file, or --racks ${ids[0]}=RACK,...`,
+    `no input gives the rack of ${listBrokers(ids)}; add each one's file, or --racks ${ids[0]}=RACK,...`,
   );
 }
 

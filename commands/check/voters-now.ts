@@ -2,7 +2,7 @@
 
 import type { ClusterVoter } from "../../config/configuration.ts";
 import { withVoters } from "../../config/resolve/modelled-voters.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import type { Group } from "./groups.ts";
 import { findBlockage, type LostQuorum } from "./outages.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { assertWritableFolder } from "../../report/file/store.ts";
 import { heed } from "../../scenario/heed.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listFew } from "../../settings/lists.ts";
 import { listAssumptions } from "../check/assumptions.ts";
 import { checkConfiguration, GATE_OPTIONS } from "../check/check.ts";
 import { worst } from "../check/verdict.ts";

@@ -6,9 +6,9 @@ import { type Brokers, type Partition, settledReplicas } from "../../config/plac
 import { readReassignment } from "../../config/read/reassignment.ts";
 import { readText } from "../../config/read/text.ts";
 import { placedOn } from "../../config/shapes.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listBrokers, listFew } from "../../settings/lists.ts";
 import { type PartitionName, partitionName } from "../../settings/partition-names.ts";
 import { completeSettings } from "../../settings/settings.ts";
 import type { Trial } from "./changes.ts";
@@ -64,7 +64,7 @@ function obstacle(some: readonly PartitionName[], says: string, effect?: string)
 function strangeBrokers({ entries }: Plan, { racks, areAll }: Brokers): Obstacle[] {
   const some = entries.filter(({ target }) => target.replicas.some((id) => !racks.has(id)));
   const ids = [...new Set(some.flatMap(({ target }) => target.replicas.filter((id) => !racks.has(id))))];
-  const says = `would go to ${ids.length === 1 ? "broker" : "brokers"} ${listFew(ids)}`;
+  const says = `would go to ${listBrokers(ids)}`;
   return areAll
     ? obstacle(some, `${says}, which the cluster does not have`, "names an unknown broker")
     : obstacle(some, `${says}, which no input knows; if it is new, add its server.properties or give it in --racks`);

@@ -5,9 +5,9 @@ import { modelledReplicas, ObservedSettings, stateKey } from "../../config/obser
 import { type Brokers, isObserved, type ObservedPartition } from "../../config/placement.ts";
 import { DEFAULT_REQUIREMENTS } from "../../config/policy/policy.ts";
 import { withoutVoters } from "../../config/resolve/modelled-voters.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listFew } from "../../settings/lists.ts";
 import type { PartitionName } from "../../settings/partition-names.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { guessedKeys } from "../check/groups.ts";

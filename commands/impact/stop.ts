@@ -1,8 +1,8 @@
 // `--stop` and `--stop-rack`.
 
 import { type BrokerSet, members, NOBODY, only } from "../../model/index.ts";
-import { listFew } from "../../settings/format.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listBrokers, listFew } from "../../settings/lists.ts";
 import { isNotable, type Trial } from "./changes.ts";
 import { stopsOf } from "./outage.ts";
 import type { Answer, Obstacle } from "./result.ts";
@@ -54,7 +54,7 @@ export function stopRack(cluster: ListedCluster, rack: string): Answer {
     const known = listFew([...new Set(all.flatMap(([, name]) => name ?? []))]);
     throw new InputError(`no broker is in rack ${rack}; the racks are ${known}`);
   }
-  const message = `no input gives the rack of ${unplaced.length === 1 ? "broker" : "brokers"} ${listFew(unplaced)}; ${advice}`;
+  const message = `no input gives the rack of ${listBrokers(unplaced)}; ${advice}`;
   const obstacles: Obstacle[] = unplaced.length > 0 ? [{ status: "inconclusive", message }] : [];
   const answer = stop(cluster, brokers, rack);
   return { ...answer, obstacles: [...answer.obstacles, ...obstacles] };

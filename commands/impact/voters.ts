@@ -3,7 +3,7 @@
 import type { ClusterVoter, TopicConfiguration } from "../../config/configuration.ts";
 import type { Brokers } from "../../config/placement.ts";
 import { createCluster, hasQuorum } from "../../model/index.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import { completeSettings } from "../../settings/settings.ts";
 import { formatVoter, parseVoter } from "../../settings/voters.ts";
 import type { Obstacle } from "./result.ts";

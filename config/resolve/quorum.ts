@@ -1,9 +1,9 @@
 // Who votes in a cluster's controller quorum, and where each voter runs.
 
 import { isDeepStrictEqual } from "node:util";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
+import { listFew } from "../../settings/lists.ts";
 import { findVoterProblem, MAX_VOTERS, parseVoter } from "../../settings/voters.ts";
 import type { ClusterVoter, Quorum } from "../configuration.ts";
 import type { BrokerLayer, ServerDeclaration } from "../declaration.ts";

@@ -1,7 +1,7 @@
 // Warnings about where replicas and leaders are. A broker with more than its share is the worst one to lose.
 
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
+import { listFew } from "../../settings/lists.ts";
 import type { TopicConfiguration, Warning } from "../configuration.ts";
 import { isObserved } from "../placement.ts";
 import { KEYS, placeOf } from "../values.ts";

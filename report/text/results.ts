@@ -3,7 +3,7 @@ import type { ExplainedTopic } from "../../commands/explain.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { Result } from "../../commands/result.ts";
 import type { ScenarioResult } from "../../scenario/run.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import { tellReport } from "../story/story.ts";
 import { conformFinding } from "../words/conform.ts";
 import { explainRows, explainTitle } from "../words/explain.ts";

@@ -1,7 +1,7 @@
 // Why an answer differs between two releases, in words.
 
 import type { Cause } from "../../commands/upgrade/path.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import type { Rules } from "../../settings/rules.ts";
 import type { SAFEGUARD_SINCE, Safeguard } from "../../settings/safeguards.ts";
 

@@ -2,7 +2,7 @@
 
 import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
 import type { Status } from "../../commands/check/verdict.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import { defectsWorthTelling } from "./defects.ts";
 import { CUT_SHORT, plural } from "./general.ts";
 import { summariseNow } from "./now.ts";

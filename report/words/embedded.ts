@@ -3,7 +3,7 @@
 import type { FuzzResult } from "../../commands/fuzz/fuzz.ts";
 import type { ReplayResult } from "../../commands/replay.ts";
 import type { RunEvent } from "../../properties/execution.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { commandLine, plain } from "../text/terminal.ts";
 import { quoteEvent } from "./event.ts";

@@ -8,8 +8,8 @@ import {
   type FaultKind,
   totalFaults,
 } from "../../settings/budget.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
+import { listFew } from "../../settings/lists.ts";
 
 const FAULT_WORDS: Record<FaultKind, readonly [one: string, several: string]> = {
   stop: ["a clean shutdown", "clean shutdowns"],

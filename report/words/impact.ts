@@ -2,8 +2,8 @@
 
 import type { GroupResult } from "../../commands/check/check.ts";
 import type { Harm, ImpactResult, ImpactStory, Move, PartitionChange } from "../../commands/impact/result.ts";
-import { listFew } from "../../settings/format.ts";
 import { groupBy } from "../../settings/group-by.ts";
+import { listBrokers, listFew } from "../../settings/lists.ts";
 import { partitionName } from "../../settings/partition-names.ts";
 import { plural } from "./general.ts";
 import type { Note } from "./note.ts";
@@ -20,10 +20,6 @@ const HARM_MEANINGS: Record<Harm, string> = {
   unclean: "a replica from outside the ISR is elected, and what it lacks is lost",
   blocked: "acks=all is refused",
 };
-
-function describeBrokers(ids: readonly number[]): string {
-  return `${ids.length === 1 ? "broker" : "brokers"} ${listFew(ids)}`;
-}
 
 export function harmedBy({ partitions }: ImpactResult, harm: Harm): PartitionChange[] {
   return partitions.filter((change) => change.harm === harm);
@@ -43,7 +39,7 @@ function summariseRoll({ status, already, batches = [], unsafe = [] }: ImpactRes
   const rounds = `${batches.length} ${batches.length === 1 ? "batch" : "batches"}`;
   if (unsafe.length > 0) {
     const others = batches.length > 0 ? `; the other ${count} can, in ${rounds}` : "";
-    return `${describeBrokers(unsafe)} cannot restart now${others}`;
+    return `${listBrokers(unsafe)} cannot restart now${others}`;
   }
   return status === "pass"
     ? `${count} can restart in ${rounds}, with no ${already.length > 0 ? "further " : ""}partition blocked or offline`
@@ -54,7 +50,7 @@ export function describeQuestion({ question }: ImpactResult): string {
   if (question.kind === "roll") return "a rolling restart";
   if (question.kind === "plan") return `the plan ${question.file}`;
   if (question.brokers.length === 0) return `stopping rack ${question.rack}`;
-  const brokers = describeBrokers(question.brokers);
+  const brokers = listBrokers(question.brokers);
   return `stopping ${question.rack === undefined ? brokers : `rack ${question.rack} (${brokers})`}`;
 }
 

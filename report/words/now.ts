@@ -2,7 +2,7 @@
 
 import type { Now, NowFinding } from "../../commands/check/now.ts";
 import type { PartitionState } from "../../commands/impact/outage.ts";
-import { listFew } from "../../settings/format.ts";
+import { listFew } from "../../settings/lists.ts";
 import { listPartitions } from "../../settings/partition-names.ts";
 import { describeOutage, plural } from "./general.ts";
 
