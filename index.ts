@@ -1,10 +1,12 @@
 // The public API. Each function loads its code when first called, so that importing isrcheck costs next to nothing.
 
-import type { CheckOptions, CheckResult } from "./commands/check/check.ts";
+import type { CheckOptions } from "./commands/check/options.ts";
+import type { CheckResult } from "./commands/check/result.ts";
 import type { ConformOptions, ConformResult } from "./commands/conform.ts";
 import type { EmbeddedConformOptions, EmbeddedConformResult } from "./commands/conform-embedded/conform.ts";
 import type { ExplainOptions, ExplainResult } from "./commands/explain.ts";
-import type { FuzzOptions, FuzzResult } from "./commands/fuzz/fuzz.ts";
+import type { FuzzOptions } from "./commands/fuzz/options.ts";
+import type { FuzzResult } from "./commands/fuzz/result.ts";
 import type { ImpactOptions } from "./commands/impact/impact.ts";
 import type { ImpactResult } from "./commands/impact/result.ts";
 import type { MatrixAxes, MatrixOptions, MatrixResult } from "./commands/matrix.ts";

@@ -1,7 +1,7 @@
 // `isrcheck/vitest`. A rejected promise is all that a test runner needs, so vitest itself is not imported.
 
 import { AssertionError } from "node:assert";
-import { CHECK_OPTIONS } from "./commands/check/check.ts";
+import { CHECK_OPTIONS } from "./commands/check/options.ts";
 import { parseOptions } from "./commands/options.ts";
 import { pairFlags } from "./commands/settings.ts";
 import { type CheckOptions, type CheckResult, check, format } from "./index.ts";

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { lossSpace } from "../dist/commands/check/durability.js";
-import { fuzz, spaceOf } from "../dist/commands/fuzz/fuzz.js";
+import { spaceOf } from "../dist/commands/fuzz/campaign.js";
+import { fuzz } from "../dist/commands/fuzz/fuzz.js";
 import { parseReport } from "../dist/report/file/parse-report.js";
 import { type Report, serializeReport } from "../dist/report/file/report.js";
 import { parseInteger } from "../dist/settings/setting-values.js";

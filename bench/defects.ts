@@ -1,7 +1,7 @@
 // How many steps a blind search takes to the lost write of each race among the known defects.
 
 import { parseArgs } from "node:util";
-import { spaceOf } from "../dist/commands/fuzz/fuzz.js";
+import { spaceOf } from "../dist/commands/fuzz/campaign.js";
 import { runBatch } from "../dist/search/campaign/batch.js";
 import type { DefectId } from "../dist/settings/known-defects.js";
 import { parseInteger } from "../dist/settings/setting-values.js";

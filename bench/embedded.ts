@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { embeddedRelease, withEmbedded } from "../dist/commands/embedded.js";
-import { spaceOf } from "../dist/commands/fuzz/fuzz.js";
+import { spaceOf } from "../dist/commands/fuzz/campaign.js";
 import { scheduleOf } from "../dist/commands/fuzz/on-embedded.js";
 import { executeLeniently } from "../dist/properties/run.js";
 import { parseDuration } from "../dist/settings/setting-values.js";

@@ -1,4 +1,4 @@
-import { spaceOf } from "../dist/commands/fuzz/fuzz.js";
+import { spaceOf } from "../dist/commands/fuzz/campaign.js";
 import { runCampaign } from "../dist/search/campaign/campaign.js";
 import type { SearchSpace } from "../dist/search/space.js";
 

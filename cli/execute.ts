@@ -9,12 +9,12 @@ import { annotationsOf, renderPage, renderPieces, warningLine } from "../report/
 import { plain } from "../report/text/terminal.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { InputError } from "../settings/input-error.ts";
+import type { CommandName } from "./commands.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import { assertHtmlPath } from "./html-file.ts";
 import { readOptions } from "./options.ts";
 import { type Io, print, showProgress, textStyle } from "./output.ts";
-import type { CommandName } from "./program.ts";
 
 function call(command: CommandName, operands: string[], flags: Flags, io: Io, warned: Annotation[]): Promise<Result> {
   const { signal } = io;

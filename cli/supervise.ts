@@ -3,9 +3,9 @@
 import { Worker } from "node:worker_threads";
 import { InputError } from "../settings/input-error.ts";
 import { type Leftover, sweep } from "../settings/leftovers.ts";
+import type { CommandName } from "./commands.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
-import type { CommandName } from "./program.ts";
 import { write } from "./streams.ts";
 import type { Job, Message } from "./thread.ts";
 

@@ -2,11 +2,11 @@
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { type Leftover, watchLeftovers } from "../settings/leftovers.ts";
+import type { CommandName } from "./commands.ts";
 import { execute } from "./execute.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Flags } from "./flags.ts";
 import type { Io } from "./output.ts";
-import type { CommandName } from "./program.ts";
 import { reportError } from "./report-error.ts";
 import type { StreamName } from "./streams.ts";
 

@@ -36,7 +36,7 @@ interface Skipped {
   readonly reason: string;
 }
 
-export interface SavedResult extends CaseResult {
+interface SavedResult extends CaseResult {
   /** The saved scenario and the servers' logs, after a disagreement. */
   readonly scenario?: string;
   readonly logs?: string;

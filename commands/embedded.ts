@@ -9,7 +9,7 @@ import type { RunControls } from "../scenario/run.ts";
 import { InputError } from "../settings/input-error.ts";
 import type { Settings } from "../settings/settings.ts";
 import { withInstalledRelease } from "./real-brokers.ts";
-import type { SettingsOptions } from "./settings.ts";
+import { type SettingsOptions, typedRelease } from "./settings.ts";
 
 /** The model, or Kafka's own classes in a JVM on this machine. */
 export const MODEL_OR_EMBEDDED = z.enum(["model", "embedded"], '"model" or "embedded"');
@@ -35,8 +35,8 @@ export function embeddedRelease(asked: Partial<Settings>): string {
 }
 
 /** The exact version whose classes `withEmbedded` loads. */
-export function embeddedVersion(release: string, { settings }: Pick<SettingsOptions, "settings">): string {
-  return chooseVersion(release, settings?.findLast(([key]) => key === "kafka")?.[1]);
+export function embeddedVersion(release: string, options: Pick<SettingsOptions, "settings">): string {
+  return chooseVersion(release, typedRelease(options));
 }
 
 /** However `work` ends, the JVM and its folder go. */

@@ -10,7 +10,8 @@ import { groupBy } from "../settings/group-by.ts";
 import { InputError } from "../settings/input-error.ts";
 import { DEFECT_IDS } from "../settings/known-defects.ts";
 import { VERSION } from "./counterexample.ts";
-import { campaignArguments, concludeCampaign, type FuzzResult, spaceOf } from "./fuzz/fuzz.ts";
+import { campaignArguments, concludeCampaign, spaceOf } from "./fuzz/campaign.ts";
+import type { FuzzResult } from "./fuzz/result.ts";
 import { readCheckpoint, shareOf, tallyOf } from "./fuzz/shards.ts";
 import { listOf, optionsOf, parseArgument, parseOptions, plainObject, SEARCH, TEXT } from "./options.ts";
 

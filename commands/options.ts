@@ -84,7 +84,7 @@ export function callback<T>(): z.ZodType<T, T> {
 }
 
 /** Checks the members but keeps the caller's own object, whose methods may need it as `this`. */
-export function objectWith<T>(members: z.ZodRawShape, expected: string): z.ZodType<T, T> {
+function objectWith<T>(members: z.ZodRawShape, expected: string): z.ZodType<T, T> {
   return z.custom<T>().check(({ value, issues }) => {
     const { error } = z.object(members, expected).safeParse(value, { reportInput: true });
     issues.push(...((error?.issues ?? []) as typeof issues));

@@ -12,7 +12,7 @@ import { parseRelease } from "../settings/releases.ts";
 import type { Assignment } from "../settings/table.ts";
 import { votersOf } from "../settings/voters.ts";
 import { callback, optionsOf, SEARCH, SIGNAL } from "./options.ts";
-import { SETTINGS_OPTIONS } from "./settings.ts";
+import { SETTINGS_OPTIONS, typedRelease } from "./settings.ts";
 
 const SCALE = "a number from 0.05 to 10";
 
@@ -52,9 +52,8 @@ export function keepLogs(target: KafkaTarget, out: string): string {
 
 /** However `work` ends, its JVMs and their folder go. */
 export async function withKafka(options: TargetOptions, work: (target: KafkaTarget) => Promise<void>): Promise<void> {
-  const { settings, timeScale, signal, out, onProgress } = options;
-  const version = settings?.findLast(([key]) => key === "kafka")?.[1];
-  const target = new KafkaTarget({ version, timeScale, signal, onProgress });
+  const { timeScale, signal, out, onProgress } = options;
+  const target = new KafkaTarget({ version: typedRelease(options), timeScale, signal, onProgress });
   try {
     await work(target);
   } catch (error) {

@@ -1,8 +1,8 @@
-import type { CheckResult } from "./check/check.ts";
+import type { CheckResult } from "./check/result.ts";
 import type { ConformResult } from "./conform.ts";
 import type { EmbeddedConformResult } from "./conform-embedded/conform.ts";
 import type { ExplainResult } from "./explain.ts";
-import type { FuzzResult } from "./fuzz/fuzz.ts";
+import type { FuzzResult } from "./fuzz/result.ts";
 import type { ImpactResult } from "./impact/result.ts";
 import type { MatrixResult } from "./matrix.ts";
 import type { ReplayResult } from "./replay.ts";

@@ -3,7 +3,7 @@
 import * as z from "zod";
 import type { Warning } from "../config/configuration.ts";
 import { type Pair, readFlags } from "../config/read/flags.ts";
-import { type Values, withoutOrigins } from "../config/values.ts";
+import { KEYS, type Values, withoutOrigins } from "../config/values.ts";
 import { racksAsTyped } from "../settings/broker-ids.ts";
 import { formatValue } from "../settings/format.ts";
 import { releaseNote } from "../settings/releases.ts";
@@ -53,6 +53,11 @@ export const SETTINGS_OPTIONS = optionsOf({
 });
 
 export type SettingsOptions = z.output<typeof SETTINGS_OPTIONS>;
+
+/** What was typed for `kafka`, which may be a list, or name a patch. */
+export function typedRelease({ settings }: Pick<SettingsOptions, "settings">): string | undefined {
+  return settings?.findLast(([key]) => key === KEYS.kafka)?.[1];
+}
 
 /** Without a configuration file, the internal topics' keys mean nothing. */
 function modelSettings(values: Values): Partial<Settings> {

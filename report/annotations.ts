@@ -1,7 +1,7 @@
 // What GitHub Actions shows beside the diff, and the workflow commands that ask for it.
 
-import type { CheckResult, GroupResult } from "../commands/check/check.ts";
-import type { NowFinding } from "../commands/check/now.ts";
+import type { NowFinding } from "../commands/check/now/result.ts";
+import type { CheckResult, GroupResult } from "../commands/check/result.ts";
 import type { Result } from "../commands/result.ts";
 import type { Unread } from "../config/configuration.ts";
 import { groupBy } from "../settings/group-by.ts";

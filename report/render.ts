@@ -16,7 +16,7 @@ import { describeWarning } from "./words/general.ts";
 
 export type Format = "text" | "json" | "markdown" | "junit";
 
-export interface FormatOptions {
+interface FormatOptions {
   readonly color?: boolean;
   /** Tell every step of a story, folding none. */
   readonly verbose?: boolean;

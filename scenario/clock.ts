@@ -19,7 +19,7 @@ import {
 import type { Execution } from "../properties/execution.ts";
 import type { Timers } from "../settings/settings.ts";
 
-export interface Deadline {
+interface Deadline {
   readonly at: number;
   readonly event: Event;
 }

@@ -7,7 +7,7 @@ import { inTargetIds, inUserIds } from "./observe.ts";
 import { isOperation, type Observation, type Scenario } from "./scenario.ts";
 import { type BrokenPromise, type MetDefect, NO_STARTING_STATE, type Target } from "./target.ts";
 
-export interface Mismatch {
+interface Mismatch {
   readonly key: string;
   readonly expected: string;
   readonly actual: string;

@@ -60,7 +60,7 @@ export type Observation = Readonly<Record<string, string>>;
 export type Command =
   Operation | { readonly type: "describe" } | { readonly type: "expect"; readonly expected: Observation };
 
-export interface Line {
+interface Line {
   readonly number: number;
   readonly command: Command;
 }

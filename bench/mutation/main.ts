@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { spaceOf } from "../../commands/fuzz/fuzz.ts";
+import { spaceOf } from "../../commands/fuzz/campaign.ts";
 import { selectProperties } from "../../properties/property.ts";
 import { parseInteger } from "../../settings/setting-values.ts";
 import { HELD_OUT } from "./held-out.ts";

@@ -2,13 +2,13 @@
 
 import type { Concern } from "../../config/policy/policy.ts";
 import { listAssumptions } from "./assumptions.ts";
-import type { GroupResult } from "./check.ts";
 import { CUT_SHORT, unlessAborted } from "./cut-short.ts";
 import { judgeDelivery } from "./delivery.ts";
 import type { SearchLimits } from "./durability.ts";
 import { assumedKeys, type Group, guessedKeys } from "./groups.ts";
 import type { Judge, Subject } from "./judge.ts";
 import { dependsOnRacks, describePlacement, inUsersIds, whyRefused, withKnownRacks } from "./placement.ts";
+import type { GroupResult } from "./result.ts";
 import { findDecidingAssumptions, undecided, verdictForAllUnknowns } from "./unknowns.ts";
 import { inconclusive, strictly, type Verdict, worst } from "./verdict.ts";
 

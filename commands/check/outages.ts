@@ -38,7 +38,7 @@ export interface LostQuorum {
   readonly rack?: string;
 }
 
-export interface Blockage {
+interface Blockage {
   readonly runs: number;
   readonly blocked?: Run;
   /** In the blocked run, or else in any. Writes outlast the quorum as long as no replica fails. */

@@ -1,7 +1,7 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { OptionError } from "../../settings/input-error.ts";
-import { parseShard } from "../fuzz/shards.ts";
-import { budget, callback, listOf, optionsOf, parseAs, parseOptions, SEARCH, TEXT } from "../options.ts";
+import { SHARD } from "../fuzz/shards.ts";
+import { budget, callback, listOf, optionsOf, parseOptions, SEARCH, TEXT } from "../options.ts";
 import { SETTINGS_OPTIONS } from "../settings.ts";
 
 const { workers, ...ONE_THREAD } = SEARCH;
@@ -15,7 +15,7 @@ const OPTIONS = optionsOf({
   /** Generated for each run unless given, as are the settings. */
   faults: budget("faults"),
   /** Compare only the runs whose index mod N is I, given as `"I/N"`. It needs `seed`. */
-  shard: z.string('a string, such as "0/4"').transform(parseAs("shard", parseShard)),
+  shard: SHARD,
   /** A folder in which to save each schedule that agrees, with what Kafka showed. */
   record: TEXT,
 });

@@ -31,7 +31,7 @@ export interface Subject extends Schedule {
   readonly report?: Report;
 }
 
-export interface Plan {
+interface Plan {
   readonly seed: string | null;
   /** Infinite when only time ends it. */
   readonly count: number;

@@ -28,7 +28,7 @@ const WALKS = 12;
 const SHRINK_ATTEMPTS = 600;
 const BLOCKS = [64, 16, 4, 1];
 
-export interface EmbeddedSearch {
+interface EmbeddedSearch {
   readonly tally: Tally;
   readonly searchMs: number;
   /** The tally's failure, as small as it could be made while Kafka still shows it. */
@@ -52,7 +52,7 @@ function defectBehind(run: Run, plan: CheckPlan): DefectId | null | undefined {
 }
 
 /** A known defect ends its run, since a run is judged only up to its first violation. */
-export function executeRunOn(nodes: Nodes, space: SearchSpace, seed: string, index: number): RunResult {
+function executeRunOn(nodes: Nodes, space: SearchSpace, seed: string, index: number): RunResult {
   const run = executeOn(nodes, scheduleOf(space, seed, index), space.plan);
   const { steps, witnesses, exemptions } = run;
   const result = { steps, witnesses, exemptions, met: [], failure: undefined };

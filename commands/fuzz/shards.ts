@@ -1,6 +1,8 @@
+import * as z from "zod";
 import { countsOf, EMPTY_TALLY, type Tally } from "../../search/campaign/batch.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { parseInteger } from "../../settings/setting-values.ts";
+import { parseAs } from "../options.ts";
 
 /** The runs whose index leaves `index` when divided by `count`. */
 export interface Shard {
@@ -8,12 +10,14 @@ export interface Shard {
   readonly count: number;
 }
 
-export function parseShard(key: string, text: string): Shard {
+function parseShard(key: string, text: string): Shard {
   const [index, count, ...rest] = text.split("/");
   if (count === undefined || rest.length > 0) throw new InputError(`${key} takes I/N, such as 0/4`);
   const total = parseInteger(`N in ${key}`, count, 1, 100_000);
   return { index: parseInteger(`I in ${key}, which counts from 0,`, index, 0, total - 1), count: total };
 }
+
+export const SHARD = z.string('a string, such as "0/4"').transform(parseAs("shard", parseShard));
 
 /** How many of the first `runs` runs of a campaign are this shard's. */
 export function shareOf({ index, count }: Shard, runs: number): number {

@@ -5,7 +5,8 @@ import { groupBy } from "../../settings/group-by.ts";
 import { InputError } from "../../settings/input-error.ts";
 import { listFew } from "../../settings/lists.ts";
 import { listAssumptions } from "../check/assumptions.ts";
-import { checkConfiguration, GATE_OPTIONS } from "../check/check.ts";
+import { checkConfiguration } from "../check/check.ts";
+import { GATE_OPTIONS } from "../check/options.ts";
 import { worst } from "../check/verdict.ts";
 import { INPUT_OPTIONS, loadInputs } from "../inputs.ts";
 import { integer, listOf, optionsOf, parseOptions, TEXT } from "../options.ts";
@@ -17,7 +18,7 @@ import { planRoll } from "./roll.ts";
 import { disputesIn, gapsIn, type ListedCluster, listCluster } from "./standing.ts";
 import { stopBrokers, stopRack } from "./stop.ts";
 
-export const IMPACT_OPTIONS = optionsOf({
+const IMPACT_OPTIONS = optionsOf({
   ...INPUT_OPTIONS.shape,
   /** These judge the placement that a plan leads to. */
   ...GATE_OPTIONS.shape,

@@ -15,7 +15,7 @@ import type { Trial } from "./changes.ts";
 import type { Answer, Move, Obstacle } from "./result.ts";
 import type { ListedCluster, Standing } from "./standing.ts";
 
-export interface Plan {
+interface Plan {
   readonly file: string;
   readonly entries: readonly (PartitionName & { readonly target: Partition })[];
   readonly warnings: readonly Warning[];

@@ -1,7 +1,7 @@
 import type { Unread, Warning } from "../../config/configuration.ts";
 import type { Report } from "../../report/file/report.ts";
 import type { PartitionName } from "../../settings/partition-names.ts";
-import type { GroupResult } from "../check/check.ts";
+import type { GroupResult } from "../check/result.ts";
 import type { Status } from "../check/verdict.ts";
 import type { Counterexample } from "../counterexample.ts";
 import type { Trial } from "./changes.ts";
@@ -27,7 +27,7 @@ export interface ImpactStory extends PartitionName, Counterexample {
   readonly harm: Harm | "quorum";
 }
 
-export type Question =
+type Question =
   | { readonly kind: "stop"; readonly brokers: readonly number[]; readonly rack?: string }
   | { readonly kind: "plan"; readonly file: string }
   | { readonly kind: "roll" };

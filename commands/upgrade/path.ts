@@ -20,7 +20,7 @@ export type Cause =
   /** The rules that came with a release and that no setting takes apart, so it is one or more of these. */
   | { readonly kind: "rules"; readonly rules: readonly (keyof Rules)[]; readonly since: string };
 
-export interface Stop {
+interface Stop {
   readonly settings: Settings;
   /** How it differs from the stop before. Several, where Kafka could not run with only some of them. */
   readonly causes: readonly Cause[];

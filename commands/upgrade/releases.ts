@@ -7,10 +7,11 @@ import { InputError } from "../../settings/input-error.ts";
 import { isSince, parseRelease } from "../../settings/releases.ts";
 import { parseList } from "../../settings/setting-values.ts";
 import type { Inputs } from "../inputs.ts";
+import { type SettingsOptions, typedRelease } from "../settings.ts";
 
 /** The releases, oldest first, if the settings give a list of them. */
-export function listedReleases(settings: readonly Pair[]): string[] | undefined {
-  const text = settings.findLast(([key]) => key === KEYS.kafka)?.[1];
+export function listedReleases(options: Pick<SettingsOptions, "settings">): string[] | undefined {
+  const text = typedRelease(options);
   if (!text?.includes(",")) return undefined;
   const releases = parseList("the list of Kafka releases", text).map(parseRelease);
   const twice = releases.find((release, index) => releases.indexOf(release) < index);

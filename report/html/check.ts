@@ -1,6 +1,6 @@
 // The overview of `check`: one line for the whole run, then a card for each group of topics.
 
-import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { Unread } from "../../config/configuration.ts";
 import { byAnswer, describeAnswerTopics } from "../words/answers.ts";
 import { describeGroupNotes, verdictsOf } from "../words/check.ts";

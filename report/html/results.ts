@@ -1,4 +1,4 @@
-import type { CheckResult } from "../../commands/check/check.ts";
+import type { CheckResult } from "../../commands/check/result.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { Cell, MatrixResult } from "../../commands/matrix.ts";
 import type { Result } from "../../commands/result.ts";

@@ -1,5 +1,5 @@
-import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
-import type { Now } from "../../commands/check/now.ts";
+import type { Now } from "../../commands/check/now/result.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { ExplainedTopic } from "../../commands/explain.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { MatrixResult } from "../../commands/matrix.ts";

@@ -1,7 +1,7 @@
 // The text of a check, and the parts of it that `impact` and `explain` share.
 
-import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
-import type { Now } from "../../commands/check/now.ts";
+import type { Now } from "../../commands/check/now/result.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { Status } from "../../commands/check/verdict.ts";
 import type { Unread } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";

@@ -4,7 +4,7 @@ import type { Note } from "../words/note.ts";
 import { plain, wrap } from "./terminal.ts";
 
 /** Notes are indented by two more. */
-export const LINE_WIDTH = 98;
+const LINE_WIDTH = 98;
 const LABEL_WIDTH = 15;
 
 /** Stands for a blank at which no line may end. `plain` leaves no such character in a user's text. */

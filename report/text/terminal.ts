@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+type Colors = ReturnType<typeof picocolors.createColors>;
 
 export const NO_COLORS: Colors = picocolors.createColors(false);
 

@@ -1,6 +1,6 @@
 // Groups that differ in nothing that their verdicts show are told as one.
 
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { describeGroupSettings, verdictsOf } from "./check.ts";
 import { describeMargin } from "./margin.ts";

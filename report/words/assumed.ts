@@ -1,7 +1,7 @@
 // What every format says of the values that no input gave.
 
 import type { Assumption } from "../../commands/check/assumptions.ts";
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { listNote, type Note } from "./note.ts";
 import { describeTopics } from "./topics.ts";

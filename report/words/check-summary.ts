@@ -1,6 +1,6 @@
 // The one line with which every format opens a check.
 
-import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { Status } from "../../commands/check/verdict.ts";
 import { listFew } from "../../settings/lists.ts";
 import { defectsWorthTelling } from "./defects.ts";

@@ -1,7 +1,7 @@
 // What every format says of a check. These sentences hold users' text as it is, and each format escapes them.
 
-import type { GroupResult } from "../../commands/check/check.ts";
 import type { Delivery } from "../../commands/check/delivery.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import type { Verdict } from "../../commands/check/verdict.ts";
 import type { Concern } from "../../config/policy/policy.ts";
 import { formatBudget, totalFaults } from "../../settings/budget.ts";

@@ -1,6 +1,6 @@
 // What check and matrix say of the known defects that can reach a configuration.
 
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import type { ReachableDefect, Verdict } from "../../commands/check/verdict.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";

@@ -1,6 +1,6 @@
 // What a finding on Kafka's own classes adds. Only the model can tell a story, so what it does not do is a bare list.
 
-import type { FuzzResult } from "../../commands/fuzz/fuzz.ts";
+import type { FuzzResult } from "../../commands/fuzz/result.ts";
 import type { ReplayResult } from "../../commands/replay.ts";
 import type { RunEvent } from "../../properties/execution.ts";
 import { listFew } from "../../settings/lists.ts";

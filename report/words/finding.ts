@@ -2,7 +2,7 @@
 
 import type { Status } from "../../commands/check/verdict.ts";
 import type { Counterexample } from "../../commands/counterexample.ts";
-import type { FuzzResult } from "../../commands/fuzz/fuzz.ts";
+import type { FuzzResult } from "../../commands/fuzz/result.ts";
 import type { ReplayResult } from "../../commands/replay.ts";
 import type { ShrinkResult } from "../../commands/shrink.ts";
 import { parseBudget } from "../../settings/budget.ts";

@@ -1,7 +1,7 @@
 // What every format says of a fix. Like the other sentences, these hold users' text as it is.
 
-import type { GroupResult } from "../../commands/check/check.ts";
 import type { Choice, Edit, Step } from "../../commands/check/fix/fix.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import { commandLine } from "../../settings/command-line.ts";
 import { formatPlace } from "../../settings/input-error.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";

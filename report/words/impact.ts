@@ -1,6 +1,6 @@
 // What every format says of `impact`. These sentences hold users' text as it is, and each format escapes them.
 
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import type { Harm, ImpactResult, ImpactStory, Move, PartitionChange } from "../../commands/impact/result.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { listBrokers, listFew } from "../../settings/lists.ts";
@@ -21,7 +21,7 @@ const HARM_MEANINGS: Record<Harm, string> = {
   blocked: "acks=all is refused",
 };
 
-export function harmedBy({ partitions }: ImpactResult, harm: Harm): PartitionChange[] {
+function harmedBy({ partitions }: ImpactResult, harm: Harm): PartitionChange[] {
   return partitions.filter((change) => change.harm === harm);
 }
 

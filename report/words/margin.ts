@@ -1,7 +1,7 @@
 // What every format says of how far a group is from trouble, within its policy and beyond it.
 
-import type { GroupResult } from "../../commands/check/check.ts";
 import type { Margin } from "../../commands/check/margin.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import { coversFaults } from "../../settings/budget.ts";
 import { describeFaultSets, describeFaults } from "./faults.ts";
 import { plural } from "./general.ts";

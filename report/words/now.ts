@@ -1,6 +1,6 @@
 // What every format says of the state that a listing shows. Like the other sentences, these hold users' text as it is.
 
-import type { Now, NowFinding } from "../../commands/check/now.ts";
+import type { Now, NowFinding } from "../../commands/check/now/result.ts";
 import type { PartitionState } from "../../commands/impact/outage.ts";
 import { listFew } from "../../settings/lists.ts";
 import { listPartitions } from "../../settings/partition-names.ts";

@@ -1,6 +1,6 @@
 // How the topics of a check are named and counted.
 
-import type { GroupResult } from "../../commands/check/check.ts";
+import type { GroupResult } from "../../commands/check/result.ts";
 import { formatPlace, type Place } from "../../settings/input-error.ts";
 
 export type Topics = Pick<GroupResult, "cluster" | "topics"> & Partial<Pick<GroupResult, "places">>;

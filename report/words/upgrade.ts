@@ -1,6 +1,6 @@
 // What every format says of the changes between two releases, in `check` and in `matrix`.
 
-import type { CheckResult, GroupResult } from "../../commands/check/check.ts";
+import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { Change } from "../../commands/upgrade/changes.ts";
 import type { SettingChange } from "../../commands/upgrade/path.ts";
 import type { Upgrade, UpgradedTopics } from "../../commands/upgrade/topics.ts";

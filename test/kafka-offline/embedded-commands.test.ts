@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { concludeCampaign, spaceOf } from "../../commands/fuzz/fuzz.ts";
+import { concludeCampaign, spaceOf } from "../../commands/fuzz/campaign.ts";
 import { shrinkOn } from "../../commands/fuzz/on-embedded.ts";
 import { format, fuzz, merge, runScenario } from "../../index.ts";
 import { emptyLog } from "../../model/log/log.ts";

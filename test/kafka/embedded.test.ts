@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withEmbedded } from "../../commands/embedded.ts";
-import { spaceOf } from "../../commands/fuzz/fuzz.ts";
+import { spaceOf } from "../../commands/fuzz/campaign.ts";
 import { scheduleOf } from "../../commands/fuzz/on-embedded.ts";
 import { format, fuzz, replay } from "../../index.ts";
 import { waitFor } from "../../kafka/poll.ts";

@@ -18,7 +18,7 @@ const COUNT_KEY = /(replica(s|Count)|broker_?nodes|brokers)$/i;
 /** MSK has the same number of brokers in each zone. */
 const PER_ZONE = /broker_?nodes$/i;
 
-export interface Work {
+interface Work {
   readonly sheet: Sheet;
   readonly sites: Sites;
   /** Any topic of the group, and one whose partitions the inputs place if there is one. */

@@ -1,13 +1,13 @@
 // Voters that are down now leave the quorum less to spare than its layout promises.
 
-import type { ClusterVoter } from "../../config/configuration.ts";
-import { withVoters } from "../../config/resolve/modelled-voters.ts";
-import { listFew } from "../../settings/lists.ts";
-import type { Group } from "./groups.ts";
-import { findBlockage, type LostQuorum } from "./outages.ts";
+import type { ClusterVoter } from "../../../config/configuration.ts";
+import { withVoters } from "../../../config/resolve/modelled-voters.ts";
+import { listFew } from "../../../settings/lists.ts";
+import type { Group } from "../groups.ts";
+import { findBlockage, type LostQuorum } from "../outages.ts";
 
 /** The outage that the policy allows would cost the quorum, and block writes. With `reason`, only perhaps. */
-export interface QuorumRisk {
+interface QuorumRisk {
   readonly lostQuorum?: LostQuorum;
   readonly reason?: string;
 }
