@@ -3,7 +3,8 @@
 import { createRequire } from "node:module";
 
 export const built = (path) => createRequire(import.meta.url)(`../../dist/${path}.js`);
-const { CHECK_OPTIONS, checkConfiguration } = built("commands/check/check");
+const { checkConfiguration } = built("commands/check/check");
+const { CHECK_OPTIONS } = built("commands/check/options");
 const { Judge } = built("commands/check/judge");
 const { explainConfiguration } = built("commands/explain");
 const { loadInputs } = built("commands/inputs");
