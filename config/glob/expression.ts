@@ -11,7 +11,7 @@ export type Term = { readonly repeat?: "*" | "+" | "?" } & (
 export type Branches = readonly (readonly Term[])[];
 
 const TOKEN =
-  /\((?:\?(?:<\w+>|<?.))?|[*+?]\??|\{\d+,?\d*\}|\[(?:\\.|[^\\\]])*\]|\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|.)|./gs;
+  /\((?:\?(?:<\w+>|<?.))?|[*+?]\??|\{\d+,?\d*\}|\[(?:\\.|[^\\\]])*\]|\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[a-zA-Z]|.)|./gs;
 /** Looking back and counting, which picomatch lets through from a glob, although they are no part of one. */
 const REFUSED = /^(\(\?<[=!]|\\[1-9]|\{.)/;
 const MAX_DEPTH = 500;

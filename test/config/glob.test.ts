@@ -45,6 +45,10 @@ test.each(["s-N.events", "s-N.*", "*-N.{events,logs}", "{s-N.,t-N.}events", "?-N
   },
 );
 
+test("a control escape is one character", () => {
+  expect(["\\cab", "\x01b"].map(parseGlob("\\ca*").matches)).toEqual([false, true]);
+});
+
 const LONG = "a".repeat(100);
 const STARS = `${"*a".repeat(20)}[bc]`;
 

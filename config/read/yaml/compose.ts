@@ -2,6 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../../settings/input-error.ts";
 import { combine, type Declaration, type FormatReader, type ReadOptions } from "../../declaration.ts";
 import type { Server } from "../container/index.ts";
+import { oncePerReading } from "../once.ts";
 import { render } from "../render/render.ts";
 import { pathArgument } from "../render/tools.ts";
 import { declareProject, kafkaServices, membersOf } from "./compose-clusters.ts";
@@ -110,14 +111,14 @@ async function baseOf(extra: Project): Promise<ComposeFile[] | undefined> {
 }
 
 /** Worked out once for a command line, which may name hundreds of files. */
-const CHAINS = new WeakMap<readonly string[], Promise<string[][]>>();
+const namedChains = oncePerReading((_, { named = [] }) => chainsOf(named));
 
 /** The files of the command line that `file` is merged with. */
-async function namedTogether(file: string, { named = [] }: ReadOptions): Promise<string[] | undefined> {
+async function namedTogether(file: string, options: ReadOptions): Promise<string[] | undefined> {
+  const { named = [] } = options;
   if (named.length < 2 || !named.some((path) => same(path, file))) return undefined;
-  const chains = CHAINS.get(named) ?? chainsOf(named);
-  CHAINS.set(named, chains);
-  return (await chains).find((chain) => chain.length > 1 && chain.some((path) => same(path, file)));
+  const chains = await namedChains("", options);
+  return chains.find((chain) => chain.length > 1 && chain.some((path) => same(path, file)));
 }
 
 /** Each file that only adds to those before it joins them, as with -f. */
