@@ -17,6 +17,19 @@ export interface ReadOptions {
   readonly isExcluded?: (path: string) => boolean;
   /** The paths of the command line, in order. */
   readonly named?: readonly string[];
+  /** Known only once every input has been seen. */
+  readonly profileChoices?: readonly ProfileChoice[];
+}
+
+/** Profiles with which a deployment among the inputs starts an application. */
+export interface ProfileChoice {
+  readonly framework: "spring" | "quarkus";
+  /** Weakest first. */
+  readonly names: readonly string[];
+  /** They join the active profiles, and do not replace them. */
+  readonly isIncluded: boolean;
+  readonly file: string;
+  readonly line: number;
 }
 
 /**

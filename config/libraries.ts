@@ -120,6 +120,11 @@ export function parseClient(text: string): Client {
   return { name, version, label: rows.length > 1 ? `${name} ${version}` : name, defaults, note };
 }
 
+/** Cloud Stream's Kafka binder created topics with one replica before 3.0.8. */
+export function isOldBinder({ name, version }: Client): boolean {
+  return name === "spring-cloud-stream" && compare(version, "3.0.8") < 0;
+}
+
 export function defaultValues({ label, defaults }: Client): Values {
   return withOrigin(defaults, { kind: "platform", name: label });
 }

@@ -27,8 +27,6 @@ export interface LoadOptions extends InputOptions {
   readonly assumptions: readonly Pair[];
   /** A glob that selects topics by name. */
   readonly topic?: string;
-  /** The library whose defaults fill what producers leave open. */
-  readonly client?: Client;
   /** What a running cluster says of itself. */
   readonly live?: Reading;
   /** The caller judges the partitions' state, so there is no warning about it. */

@@ -8,9 +8,11 @@ import { readPropertiesAs } from "./properties.ts";
 
 const STORES = ["config", "offset", "status"];
 const WORKER_KEY = /^[ \t]*(config|offset|status)\.storage\.(topic|replication\.factor|file\.filename)\b/m;
+/** A topic of a vendor's extension, such as the one for Confluent's licence. */
+const OTHER_FACTOR = /^(confluent\.[\w.-]{0,100}|[\w.-]{1,100}\.topic\.)replication\.factor$/;
 const DEFAULT_FACTOR = 3;
 
-/** Reads a Kafka Connect worker: its three storage topics, and the producer of its source connectors. */
+/** Reads a Kafka Connect worker: its topics, and the producer of its source connectors. */
 export function readConnect(input: Input): Declaration | undefined {
   return WORKER_KEY.test(input.text) ? readPropertiesAs(input, () => declareConnectWorker) : undefined;
 }
@@ -18,7 +20,10 @@ export function readConnect(input: Input): Declaration | undefined {
 /** The keys are spelt as in a worker's .properties file. */
 export function declareConnectWorker(entries: Entries, warnings: Warning[]): Omit<Declaration, "warnings"> {
   const isStandalone = entries.has("offset.storage.file.filename") && !entries.has("offset.storage.topic");
-  const topics = isStandalone ? [] : STORES.map((store) => declareStore(`${store}.storage.`, entries));
+  const topics = [
+    ...(isStandalone ? [] : STORES.map((store) => declareStore(`${store}.storage.`, entries))),
+    ...entries.keys().flatMap((key) => (OTHER_FACTOR.test(key) ? declareOther(key, entries) : [])),
+  ];
   if (entries.has("min.insync.replicas")) {
     const advice = "set it for each topic, as in offset.storage.min.insync.replicas";
     entries.warn("min.insync.replicas", `min.insync.replicas has no effect in a Connect worker; ${advice}`);
@@ -49,6 +54,11 @@ function declareStore(prefix: string, entries: Entries): TopicDeclaration {
     internal: true,
     tuning,
   };
+}
+
+function declareOther(key: string, entries: Entries): TopicDeclaration {
+  const values = entries.read(key, parseFactor) ?? {};
+  return { cluster: null, name: `<${key}>`, values, takesDefaultFactor: !values.replicationFactor };
 }
 
 function under(prefix: string, entries: Entries, warnings?: Warning[]): Entries {

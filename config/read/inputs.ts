@@ -2,6 +2,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../settings/input-error.ts";
 import type { Warning } from "../configuration.ts";
 import type { Declaration, FormatReader, Input, ReadOptions } from "../declaration.ts";
+import type { Client } from "../libraries.ts";
 import { readConnectorJson, readConnectorProperties } from "./clients/connector.ts";
 import { readStreams } from "./clients/streams.ts";
 import { readCloudFormation } from "./cloudformation/index.ts";
@@ -20,7 +21,7 @@ import { readKustomization } from "./render/kustomize.ts";
 import { readShell } from "./shell/index.ts";
 import { readSource } from "./source/index.ts";
 import { Modules } from "./source/modules.ts";
-import { readApplication } from "./spring/index.ts";
+import { mayBeApplication, readApplication } from "./spring/index.ts";
 import { readTerraform } from "./terraform/index.ts";
 import { readTopicsDescribe } from "./topics-describe.ts";
 import { describeFormat, quotingFormat } from "./unsupported.ts";
@@ -56,6 +57,8 @@ export interface InputOptions extends Pick<ReadOptions, "render"> {
   /** Globs of the files to leave out. */
   readonly exclude?: readonly string[];
   readonly policy?: PolicyExclusions;
+  /** The library whose defaults fill what producers leave open. */
+  readonly client?: Client;
 }
 
 /** What came of one input. */
@@ -70,7 +73,7 @@ type Outcome = Declaration | Refusal | InputError;
 /** A named file must be readable as configuration. In a folder, one that is not never stops the rest from being judged. */
 export async function readInputs(
   paths: readonly string[],
-  { render, exclude = [], policy }: InputOptions,
+  { render, exclude = [], policy, client }: InputOptions,
   warnings: Warning[],
 ): Promise<Reading[]> {
   const exclusions = createExclusions(paths, exclude, policy);
@@ -85,18 +88,27 @@ export async function readInputs(
       for await (const source of readFiles([file], exclusions.has)) yield { ...source, named: false };
     }
   }
-  for await (const source of sources()) {
+  async function read(source: SourceFile, given: ReadOptions): Promise<void> {
     const { file, named } = source;
-    if (!named && (POLICY_FILE.test(basename(file)) || (policy && resolve(file) === resolve(policy.file)))) continue;
-    const outcome = await declare(source, options).catch((error: unknown) => {
+    const outcome = await declare(source, given).catch((error: unknown) => {
       if (error instanceof InputError) return error;
       if (named) throw error;
       return new InputError("isrcheck failed on this file; checking it alone shows the fault, to be reported");
     });
     outcomes.set(resolve(file), { file, named, outcome });
-    if ("text" in source.content) modules.note({ file, text: source.content.text });
     if ("includes" in outcome) for (const other of outcome.includes ?? []) included.add(other);
   }
+  const applications: SourceFile[] = [];
+  for await (const source of sources()) {
+    const { file, named, content } = source;
+    if (!named && (POLICY_FILE.test(basename(file)) || (policy && resolve(file) === resolve(policy.file)))) continue;
+    await read(source, options);
+    if (!("text" in content)) continue;
+    modules.note({ file, text: content.text });
+    if (mayBeApplication({ file, text: content.text })) applications.push(source);
+  }
+  const profileChoices = modules.profileChoices();
+  if (profileChoices.length > 0) for (const source of applications) await read(source, { ...options, profileChoices });
   const covers = (path: string): string[] => {
     const outcome = outcomes.get(path)?.outcome;
     return outcome && "covers" in outcome ? (outcome.covers ?? []).map((file) => resolve(file)) : [];
@@ -113,7 +125,7 @@ export async function readInputs(
     else if (named) throw new InputError(`${outcome.refusal}; ${SUPPORTED}`, { file });
     else refused.set(file, `${file} (${outcome.refusal})`);
   }
-  const readings = modules.settle(await declareResources(collected));
+  const readings = modules.settle(await declareResources(collected, profileChoices), client);
   // A file that says nothing by itself, as a build file does, may be unread for what it means to another.
   for (const { file } of readings) refused.delete(file);
   const skipped = [...refused.values()];

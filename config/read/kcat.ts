@@ -8,6 +8,7 @@ import { plainSpaces } from "./text.ts";
 import { declareListing } from "./topics-describe.ts";
 
 const TOPIC = /^[ \t>]*topic "([^"\s]+)" with (\d+) partitions:/m;
+const TOPIC_COUNT = /^[ \t>]*(\d+) topics:/gm;
 const ANY_ROW = /^[ \t>]*partition \d/;
 const ROW = /^[ \t>]*partition (\d+), leader (-?\d+), replicas: ([\d,]+), isrs:\s*([\d,]*)/;
 
@@ -28,6 +29,11 @@ export function readKcat({ file, text: raw }: Input): Declaration | undefined {
     const advice = "list it again once it exists and may be described, or remove it from the listing";
     return rows.length > 0 ? [] : [{ file, line, reason: `kcat shows no partition of ${name}`, advice }];
   });
+  const counted = [...input.text.matchAll(TOPIC_COUNT)].reduce((sum, [, count]) => sum + Number(count), 0);
+  if (counted > topics.length) {
+    const reason = `kcat counts ${counted} topics, and this listing has only ${topics.length} of them`;
+    unread.push({ file, reason, advice: "give its whole output, or list one topic with -t" });
+  }
   const rows = topics.flatMap((topic) => topic.rows);
   const declaration = declareListing(file, rows, "none") ?? { warnings: [] };
   const counts = new Map(topics.map(({ name, count }) => [name, count]));

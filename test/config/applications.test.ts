@@ -42,6 +42,15 @@ const BOOT = "spring.kafka.producer";
 const EMITTER = {
   "a/src/main/A.java": 'import org.eclipse.microprofile.reactive.messaging.*;\n@Outgoing("a") String next() {}',
 };
+const ACTIVE = "SPRING_PROFILES_ACTIVE";
+const ON = "#---\nspring.config.activate.on-profile=";
+const SAFE_IN_PROD = app(`${BOOT}.acks=1`, "spring.profiles.active=prod", `${ON}prod`, `${BOOT}.acks=all`);
+const WEAK_TOGETHER = app(`${BOOT}.acks=\${x:all}`, `${ON}a`, "x=${y:all}", `${ON}b`, "y=1");
+const QUARKUS = app(`${OUTGOING}.a.topic=t`, "%prod.kafka.acks=all");
+const secret = (name, more = "") => ({
+  "pod.yaml": `${pod({ A: more })["pod.yaml"]}\n    - {name: ${name}, valueFrom: {secretKeyRef: {name: s, key: k}}}`,
+});
+const WORKER = "bootstrap.servers=k:9092\noffset.storage.topic=offsets\n";
 const BRIDGE = {
   "a/src/main/A.java": 'import org.springframework.cloud.stream.function.StreamBridge;\nbridge.send("x", m);',
 };
@@ -75,6 +84,36 @@ test.each([
   ["a placeholder that a pod keeps", { ...app(`${BOOT}.acks=\${LEVEL:all}`), ...pod({ LEVEL: "-1", LOG_LEVEL: "1" }) }, "all"],
   ["a factor that Compose lowers", { ...app(OUT, ALL, `${BINDER}.replicationFactor=\${app.rf:3}`), ...compose(["APP_RF=1"]) }, "unread"],
   ["a factor that Compose raises", { ...app(OUT, ALL, `${BINDER}.replicationFactor=\${RF:3}`), ...compose({ RF: 4 }) }, "all"],
+  ["a placeholder in the starting profile's file", { ...app("spring.profiles.active=p"), "a/src/main/resources/application-p.properties": `${BOOT}.acks=\${LEVEL:all}`, ...pod({ LEVEL: "1" }) }, "unread"],
+  ["options that the image may not read", compose({ JAVA_OPTS: `-D${BOOT}.acks=all`, SPRING_KAFKA_PRODUCER_ACKS: "1" }), "1"],
+  ["options that the JVM reads", compose({ JAVA_TOOL_OPTIONS: `-D${BOOT}.acks=all`, SPRING_KAFKA_PRODUCER_ACKS: "1" }), "all"],
+  ["options of which the image may read one", compose({ JAVA_OPTS: `-D${BOOT}.acks=1`, JVM_OPTS: `-D${BOOT}.properties.acks=all` }), "1"],
+  ["JSON from a Secret", secret("SPRING_APPLICATION_JSON"), "unread"],
+  ["JSON from an unset variable", compose({ SPRING_APPLICATION_JSON: "${ISRCHECK_UNSET}" }), "unread"],
+  ["JSON with a password from elsewhere", compose({ SPRING_APPLICATION_JSON: '{"password":"${ISRCHECK_UNSET}"}' }), "all"],
+  ["options from a Secret, beside Kafka", secret("JAVA_OPTS", "kafka:9092"), "unread"],
+  ["options from a Secret, with no sign of Kafka", secret("JAVA_OPTS"), "all"],
+  ["a channel of one application in two", { ...compose(KAFKA_CHANNEL), ...app(`${OUTGOING}.my-a.acks=all`), "b/application.properties": `${OUTGOING}.b.acks=all` }, "unread"],
+  ["a channel that one application has, and the other shares", { ...compose(KAFKA_CHANNEL), ...app(`${OUTGOING}.my-a.acks=all`), "b/application.properties": `${OUTGOING}.b.topic=t\nkafka.acks=all` }, "all"],
+
+  ["the starting profile, chosen again", { ...SAFE_IN_PROD, ...pod({ [ACTIVE]: "prod" }) }, "all"],
+  ["the starting profile and another", { ...SAFE_IN_PROD, ...compose({ [ACTIVE]: "cloud, prod" }) }, "all"],
+  ["a profile that no file names", { ...SAFE_IN_PROD, ...pod({ [ACTIVE]: "cloud" }) }, "1"],
+  ["a profile in a Dockerfile", { ...SAFE_IN_PROD, Dockerfile: 'CMD ["java", "-Dspring.profiles.active=cloud"]' }, "1"],
+  ["a profile that is not shown", { ...SAFE_IN_PROD, ...secret(ACTIVE) }, "1"],
+  ["a profile that is shown in part", { ...SAFE_IN_PROD, "a.env": `${ACTIVE}=prod\${SUFFIX}` }, "1"],
+  ["a profile through a placeholder", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=${STAGE:prod}", `${ON}prod`, `${BOOT}.acks=all`), ...pod({ STAGE: "qa" }) }, "1"],
+  ["a profile for a ConfigMap's file", { ...pod({ [ACTIVE]: "cloud" }), "map.yaml": `apiVersion: v1\nkind: ConfigMap\ndata: ${JSON.stringify({ "application.properties": Object.values(SAFE_IN_PROD)[0] })}` }, "1"],
+  ["a profile beside an included one's file", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=prod", "spring.profiles.include=c", `${ON}prod`, `${BOOT}.acks=all`), "a/src/main/resources/application-c.properties": "a=b", ...pod({ [ACTIVE]: "cloud" }) }, "1"],
+  ["one of two starting profiles", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=prod,c", `${ON}prod`, `${BOOT}.acks=all`), "a/src/main/resources/application-c.properties": "a=b", ...pod({ [ACTIVE]: "c" }) }, "1"],
+  ["profiles that nothing joins", WEAK_TOGETHER, "all"],
+  ["profiles that a container joins", { ...WEAK_TOGETHER, ...compose([`${ACTIVE}=a,b`]) }, "1"],
+  ["a profile that a container includes", { ...WEAK_TOGETHER, ...pod({ [ACTIVE]: "a", SPRING_PROFILES_INCLUDE: "b" }) }, "1"],
+  ["a profile of Quarkus", { ...QUARKUS, ...pod({ QUARKUS_PROFILE: "staging" }) }, "1"],
+  ["Quarkus's dev profile, with a file", { ...QUARKUS, "a/src/main/resources/application-dev.properties": "a=b", ...pod({ QUARKUS_PROFILE: "dev" }) }, "1"],
+  ["two profiles of Quarkus", { ...QUARKUS, ...pod({ QUARKUS_PROFILE: "prod,eu" }) }, "all"],
+  ["a profile of the other framework", { ...QUARKUS, ...pod({ [ACTIVE]: "staging" }) }, "all"],
+  ["a profile that leaves code's channel open", { ...EMITTER, ...app("%prod.kafka.acks=all"), "a/src/main/resources/application-qa.properties": "a=b", ...pod({ QUARKUS_PROFILE: "qa" }) }, "unread"],
 
   ["transactions ignore a binding's acks", app(OUT, `${BINDING}.configuration.acks=all`, `${PREFIX}=\${random.uuid}`), "unread"],
   ["transactions ignore a dead letter queue's acks", app(IN, `${STREAM}.kafka.default.consumer.enableDlq=true`, `${STREAM}.kafka.default.consumer.dlqProducerProperties.configuration.acks=all`, `${PREFIX}=t`), "unread"],
@@ -91,6 +130,14 @@ test.each([
   ["a Streams binder by its type", app(OUT, `${K}.type=kstream`), "unread"],
   ["code beside one safe binder of two", { ...BRIDGE, ...app(`${K}.environment.${ALL}`, `${STREAM}.binders.j.type=kafka`, `${STREAM}.bindings.a-in-0.binder=j`) }, "unread"],
   ["code beside a weak default of bindings", { ...BRIDGE, ...app(OUT, ALL, `${BINDING}.configuration.acks=all`, `${STREAM}.kafka.default.producer.configuration.acks=1`) }, "unread"],
+  ["a placeholder that an environment redefines", app(OUT, `${BINDER}.required-acks=\${level}`, "level=all", `${K}.environment.level=1`), "unread"],
+  ["a placeholder that an environment leaves", app(OUT, `${BINDER}.required-acks=\${level}`, "level=1", `${K}.environment.other=all`), "1"],
+  ["a function with no binding", app(IN, "spring.cloud.function.definition=a;b"), "unread"],
+  ["a function with no binding, and a shared acks", app(IN, ALL, "spring.cloud.function.definition=a;b"), "all"],
+  ["composed functions with an input", app(`${STREAM}.bindings.ab-in-0.destination=t`, "spring.cloud.function.definition=a|b"), "all"],
+  ["a function with a renamed input", app(`${STREAM}.function.bindings.a-in-0=input`, `${STREAM}.bindings.input.destination=t`, "spring.cloud.function.definition=a"), "all"],
+  ["a function that is a component", { ...app(IN), "a/src/main/A.java": "@Component\npublic class A implements Function<B, C> {}" }, "unread"],
+  ["a component whose output is configured", { ...app(IN, `${BINDING}.configuration.acks=all`), "a/src/main/A.java": "@Service class A implements UnaryOperator<B> {}" }, "all"],
   ["a renamed output", app(IN, `${STREAM}.function.bindings.a-out-0=events`), "unread"],
 
   ["binder 3.0.7", { ...app(OUT, ALL), ...pom(artifact(STARTER, "3.0.7.RELEASE")) }, "unread"],
@@ -129,6 +176,38 @@ test("what the advice names settles it", async () => {
   const filled = await outcome({ ...app(`${BOOT}.acks=\${LEVEL:all}`), ...pod({ LEVEL: "1" }) });
   vi.unstubAllEnvs();
   expect(filled).toBe("1");
+});
+
+test("--acks settles what a Secret hides", async () => {
+  expect(await outcome(secret("SPRING_APPLICATION_JSON"), { settings: { acks: "all" } })).toBe("all");
+});
+
+test("a chosen profile is judged once, and a warning says what chose it", async () => {
+  const files = { ...SAFE_IN_PROD, "a/src/main/resources/application-qa.properties": `${BOOT}.retries=1` };
+  const { topics, warnings } = await read({ ...files, ...pod({ [ACTIVE]: "qa" }), "a.env": `\n${ACTIVE}=cloud` });
+  expect(topics.flatMap(({ client }) => client?.split(/[\\/]/).at(-1) ?? []).sort()).toEqual([
+    "application-qa.properties (qa)",
+    "application.properties (cloud)",
+    "application.properties (prod)",
+  ]);
+  expect(warnings.filter(({ file }) => file?.endsWith("a.env"))).toMatchObject([{ line: 2 }]);
+});
+
+test.each([
+  ["3.0.4", app(OUT, ALL), "unread"],
+  ["3.0.4", { "p.properties": "bootstrap.servers=k\nacks=all" }, "unread"],
+  ["3.0.4", app(OUT, ALL, `${BINDER}.replication-factor=3`), "all"],
+  ["3.0.8", app(OUT, ALL), "all"],
+])("the topics of --client spring-cloud-stream@%s: %j", async (version, files, expected) => {
+  expect(await outcome(files, { client: `spring-cloud-stream@${version}` })).toBe(expected);
+});
+
+test.each([
+  { "worker.properties": `${WORKER}confluent.topic.replication.factor=1` },
+  compose({ CONNECT_BOOTSTRAP_SERVERS: "k", CONNECT_CONFLUENT_TOPIC_REPLICATION_FACTOR: "1" }),
+])("a worker's own topic is judged: %j", async (files) => {
+  const own = (await read(files)).topics.find(({ topic }) => topic === "<confluent.topic.replication.factor>");
+  expect(own.settings["replication.factor"].value).toBe(1);
 });
 
 test("an old binder is reported at its version", async () => {

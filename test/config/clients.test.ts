@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { explain } from "../../commands/explain.ts";
-import { declareApplication } from "../../config/read/application.ts";
+import { declareApplication } from "../../config/read/container/application.ts";
 import { folder, messages } from "./helpers.ts";
 
 const BROKER = "node.id=1\nprocess.roles=broker,controller\ndefault.replication.factor=3\nmin.insync.replicas=2\n";

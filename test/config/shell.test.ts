@@ -182,6 +182,11 @@ describe("kcat -L", () => {
     { topic: "b", partitions: [] },
   ];
 
+  test("a listing that is cut off between topics is unread", async () => {
+    const { unread } = await read("a.txt", text.split('  topic "b"')[0]);
+    expect(unread).toMatchObject([{ reason: "kcat counts 2 topics, and this listing has only 1 of them" }]);
+  });
+
   test.each([
     ["a.txt", text],
     ["a.json", JSON.stringify({ originating_broker: { id: 1 }, topics })],

@@ -22,10 +22,13 @@ export function declareProfile(
   const concernsKafka = (key: string): boolean =>
     FRAMEWORK_KEY.test(key) || /kafka|producer|topic/i.test(key) || isAcksKey(key);
   const relevant = settings.filter(
-    ({ key }) => concernsKafka(key) || /^(spring\.(application\.name$|rabbit)|micronaut\.)/.test(key),
+    ({ key }) =>
+      concernsKafka(key) || /^(spring\.(application\.name$|cloud\.function\.definition$|rabbit)|micronaut\.)/.test(key),
   );
   if (relevant.length > MAX_KEYS) throw new InputError(`more than ${MAX_KEYS} keys concern Kafka`, { file });
-  const keys = new ClientKeys(file, relevant, label, (text) => resolvePlaceholders(text, properties));
+  const keys = new ClientKeys(file, relevant, label, (text, redefined) =>
+    resolvePlaceholders(text, properties, redefined),
+  );
   // A key that feeds a placeholder is read through it.
   const texts = relevant.filter(({ key }) => FRAMEWORK_KEY.test(key)).map(({ text }) => text);
   const referred = new Set(texts.flatMap((text) => text.match(/(?<=\$\{)[\w.-]+/g) ?? []));

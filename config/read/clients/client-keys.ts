@@ -34,6 +34,9 @@ function relaxed(name: string): string {
     .replace(/[_-]/g, "[._-]?");
 }
 
+/** Fills in a text's placeholders. `redefined` are keys that have a second value. */
+type Resolve = (text: string, redefined?: readonly string[]) => Partial<Resolved>;
+
 /** The flat keys of an application or a connector. It collects what they declare, and knows which were not understood. */
 export class ClientKeys {
   readonly file: string;
@@ -44,16 +47,11 @@ export class ClientKeys {
   readonly unread: Unread[] = [];
   readonly warnings: Warning[] = [];
   readonly #label: string | undefined;
-  readonly #resolve: (text: string) => Partial<Resolved>;
+  readonly #resolve: Resolve;
   readonly #understood = new Set<string>();
 
   /** `label` tells this reading of the file from others, as a profile's name does. */
-  constructor(
-    file: string,
-    settings: readonly Setting[],
-    label?: string,
-    resolve: (text: string) => Partial<Resolved> = () => ({}),
-  ) {
+  constructor(file: string, settings: readonly Setting[], label?: string, resolve: Resolve = () => ({})) {
     this.file = file;
     this.settings = settings.map((setting) => ({ spelling: setting.key, ...setting }));
     this.#label = label;
@@ -62,7 +60,12 @@ export class ClientKeys {
 
   /** Others on top of these keys, or of some of them, to read from. */
   overlaid(settings: readonly Setting[], beneath = this.settings): ClientKeys {
-    return new ClientKeys(this.file, [...beneath, ...settings], this.#label, this.#resolve);
+    const redefined = settings.map(({ key }) => key);
+    const all = [...beneath, ...settings].map((setting) => {
+      const { problem } = this.#resolve(setting.text, redefined);
+      return problem && !this.resolved(setting).problem ? { ...setting, problem } : setting;
+    });
+    return new ClientKeys(this.file, all, this.#label, this.#resolve);
   }
 
   has(pattern: RegExp): boolean {

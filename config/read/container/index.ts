@@ -1,10 +1,10 @@
 import type { Unread } from "../../configuration.ts";
 import { combine } from "../../declaration.ts";
-import { declareApplication, otherVariables } from "../application.ts";
 import { hasSign } from "../concerns.ts";
 import { readCommands } from "../shell/commands.ts";
 import type { Setting } from "../yaml/settings.ts";
 import { placeOfTree } from "../yaml/tree.ts";
+import { declareApplication, otherVariables } from "./application.ts";
 import type { Container, ContainerReading } from "./container.ts";
 import { type Image, imageOf } from "./images.ts";
 import { type Script, type Step, scriptOf } from "./script.ts";

@@ -46,7 +46,8 @@ export async function collectAroundFault({ file, text }: Input, fault: InputErro
 function mayConcernKafka({ tree, group, kind }: Resource): boolean {
   if (kind === "CustomResourceDefinition") return false;
   if (group === CONFLUENT || kind === "ConfigMap" || kind === "Secret") return true;
-  // A container may get all that it knows of Kafka from a ConfigMap.
-  const refers = (_: Tree, key: string): boolean => /^(envFrom|configMap|configMapKeyRef)$/.test(key);
+  // A container may get all that it knows of Kafka from a ConfigMap, or from Spring's JSON.
+  const refers = ({ text }: Tree, key: string): boolean =>
+    /^(envFrom|configMap|configMapKeyRef)$/.test(key) || text === "SPRING_APPLICATION_JSON";
   return mentionsKafka(tree) || setsDecidingValue(tree, tree) || holds(tree, refers);
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../settings/group-by.ts";
 import { InputError } from "../../../settings/input-error.ts";
-import { combine, type Declaration } from "../../declaration.ts";
+import { combine, type Declaration, type ProfileChoice } from "../../declaration.ts";
 import { at, placeOfTree, type Tree } from "../yaml/tree.ts";
 import { CONFLUENT, STRIMZI } from "./collect.ts";
 import { readConfigMap } from "./config-map.ts";
@@ -36,7 +36,10 @@ interface Collected {
 }
 
 /** Declares the Kubernetes resources that these inputs have collected, each in the light of all the others. */
-export async function declareResources<T extends Collected>(inputs: readonly T[]): Promise<T[]> {
+export async function declareResources<T extends Collected>(
+  inputs: readonly T[],
+  profileChoices: readonly ProfileChoice[] = [],
+): Promise<T[]> {
   const entries = inputs.flatMap((input) =>
     (input.declaration.resources ?? []).map((resource) => ({ input, resource })),
   );
@@ -47,6 +50,7 @@ export async function declareResources<T extends Collected>(inputs: readonly T[]
     ofKind: (group, kind) => byKind.get(`${group}/${kind}`) ?? [],
     named: (group, kind, name) => byName.get(`${group}/${kind}/${name}`) ?? [],
     used: new Set(),
+    profileChoices,
   };
   // What no container uses is known only after the workloads.
   const holdsData = ({ kind }: Resource): number => Number(kind === "ConfigMap" || kind === "Secret");

@@ -1,6 +1,6 @@
 import { dirname, resolve, sep } from "node:path";
 import { InputError } from "../../../settings/input-error.ts";
-import type { Declaration } from "../../declaration.ts";
+import type { Declaration, ProfileChoice } from "../../declaration.ts";
 import { at, placeOfTree, type Tree, textAt } from "../yaml/tree.ts";
 
 /** One Kubernetes object. */
@@ -21,6 +21,7 @@ export interface Manifests {
   named(group: string, kind: string, name: string | undefined): readonly Resource[];
   /** The entries of ConfigMaps and Secrets that a container has accounted for. */
   readonly used: Set<Tree>;
+  readonly profileChoices: readonly ProfileChoice[];
 }
 
 export type ResourceReader = (resource: Resource, all: Manifests) => Declaration | Promise<Declaration>;

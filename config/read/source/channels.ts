@@ -55,17 +55,25 @@ function channelAt(
   return { client: `${file} (line ${line})`, library, runtime: "jvm", values: {}, unsettled, channel };
 }
 
-const JAVA_BEAN = /@Bean\b[^;{=<]{0,200}?\b(?:Supplier|(?:Bi)?Function)\s*(<[^;{(]{1,300}>)\s*(\w+)\s*\(/g;
+const JAVA_BEAN =
+  /@Bean\b[^;{=<]{0,200}?\b(?:Supplier|(?:Bi)?Function|UnaryOperator)\s*(<[^;{(]{1,300}>)\s*(\w+)\s*\(/g;
 const KOTLIN_BEAN =
   /@Bean\b[^;{=<]{0,200}?\bfun\s+(\w+)\s*\([^()]{0,300}\)\s*[:=]\s*((?:Supplier|(?:Bi)?Function)\b|\([^()]{0,200}\)\s*->)([^={]{0,200})/g;
+const COMPONENT =
+  /@(?:Component|Service)\b(?:\s*\(\s*"(\w+)"\s*\))?[^;{]{0,200}?\bclass\s+(\w+)[^;{]{0,300}?(?:\bimplements|[>)\w]\s*:)\s+(?:Supplier|(?:Bi)?Function|UnaryOperator)\s*(<[^;{]{1,300}>)\s*\{/g;
 
 /** Cloud Stream binds what a function bean returns to NAME-out-0. Nothing in the code shows that Cloud Stream is there. */
 export function functionBeans({ file, text }: Input): ProducerDeclaration[] {
-  if (!/\.(java|kt|groovy)$/i.test(file) || !/@(Pollable)?Bean\b/.test(text)) return [];
+  if (!/\.(java|kt|groovy)$/i.test(file) || !/@(Bean|PollableBean|Component|Service)\b/.test(text)) return [];
   const code = withoutComments(text, "slash").replaceAll("@PollableBean", "@Bean");
   const beans = [
     ...[...code.matchAll(JAVA_BEAN)].map(({ index, 1: type, 2: name }) => ({ index, name, type })),
     ...[...code.matchAll(KOTLIN_BEAN)].map(({ index, 1: name, 3: type }) => ({ index, name, type })),
+    ...[...code.matchAll(COMPONENT)].map(({ index, 1: given, 2: own, 3: type }) => ({
+      index,
+      name: given ?? own[0].toLowerCase() + own.slice(1),
+      type,
+    })),
   ];
   return beans
     .filter(({ type }) => !/\b(Void|Unit)[>\s]*$|\bK(Stream|Table)\b/.test(type))
@@ -107,7 +115,7 @@ export function withoutConfiguredChannels<T extends { file: string; declaration:
 ): T[] {
   const configured = readings.flatMap(({ file, declaration: { producers = [] } }) =>
     producers.flatMap(({ configures }) =>
-      configures ? { ...configures, module: moduleOf(file), isTest: isTest(file) } : [],
+      configures ? { ...configures, module: moduleOf(file), folder: dirname(resolve(file)), isTest: isTest(file) } : [],
     ),
   );
   const isConfigured = (file: string, { library, channel, deployed }: ProducerDeclaration): boolean => {
@@ -117,10 +125,10 @@ export function withoutConfiguredChannels<T extends { file: string; declaration:
     if (deployed === "binder") return own.length + streamFolders.length > 0;
     const words = wordsOf(channel);
     const isNamed = (name: string): boolean => (deployed === "key" ? words.startsWith(name) : words === name);
-    // Nothing shows which application an image holds, so a shared acks counts only if each of them has it.
-    const sharing = new Set(own.filter(({ isShared }) => isShared).map(({ module }) => module));
-    const isShared = own.length > 0 && own.every(({ module }) => sharing.has(module));
-    return isShared || own.some((one) => one.channel && isNamed(wordsOf(one.channel)));
+    // Nothing shows which application an image holds, so each of them must answer for the channel.
+    const answers = own.filter((one) => one.isShared || (one.channel && isNamed(wordsOf(one.channel))));
+    const answering = new Set(answers.map(({ folder }) => folder));
+    return own.length > 0 && own.every(({ folder }) => answering.has(folder));
   };
   return readings.map((reading) => {
     const isBound = (): boolean => streamFolders.some((folder) => resolve(reading.file).startsWith(folder + sep));

@@ -2,7 +2,8 @@
 
 import { sep } from "node:path";
 import type { Unread } from "../../configuration.ts";
-import type { Declaration, Input, ProducerDeclaration } from "../../declaration.ts";
+import type { Declaration, Input, ProducerDeclaration, ProfileChoice } from "../../declaration.ts";
+import { type Client, isOldBinder } from "../../libraries.ts";
 import { Overrides } from "../spring/overrides.ts";
 import { asBuild, type Build, buildsOf, oldBinder, oldClient, usesKafkaBinder, type Version } from "./build.ts";
 import { cloudStreamFolder, withoutConfiguredChannels } from "./channels.ts";
@@ -18,6 +19,12 @@ const OLD_BINDER = {
     "this build has a Cloud Stream Kafka binder from before 3.0.8, which creates topics with one replica unless told otherwise",
   advice:
     "set spring.cloud.stream.kafka.binder.replication-factor, or auto-create-topics=false, in the application's file, or leave this file out with --exclude",
+};
+const OLD_BINDER_CLIENT = {
+  reason:
+    "--client names a Cloud Stream binder from before 3.0.8, which creates topics with one replica unless told otherwise",
+  advice:
+    "check the application's file with spring.cloud.stream.kafka.binder.replication-factor, or auto-create-topics=false, set in it",
 };
 const OLD_STREAMS = {
   reason:
@@ -40,7 +47,11 @@ export class Modules {
     if (folder) this.#configured.push(folder);
   }
 
-  settle(readings: readonly Reading[]): Reading[] {
+  profileChoices(): ProfileChoice[] {
+    return this.#overrides.profileChoices();
+  }
+
+  settle(readings: readonly Reading[], given: Client | undefined): Reading[] {
     const bound = this.#builds.filter(usesKafkaBinder);
     const folders = [...this.#configured, ...bound.map(({ folder }) => folder)];
     const unread: Unread[] = [];
@@ -48,9 +59,9 @@ export class Modules {
       if (version) unread.push({ file: version.file, line: version.line, ...why });
     };
     const settled = withoutConfiguredChannels(readings, folders).map((reading) => {
-      const { topics, producers } = reading.declaration;
+      const { topics, producers, covers = [] } = reading.declaration;
       if (!topics?.length && !producers?.length) return reading;
-      unread.push(...this.#overrides.weakening(reading.file));
+      unread.push(...this.#overrides.weakening([reading.file, ...covers]));
       const builds = buildsOf(reading.file, this.#builds);
       const client = oldClient(builds);
       if (topics?.some(({ ofBinder }) => ofBinder)) block(oldBinder(builds), OLD_BINDER);
@@ -68,12 +79,20 @@ export class Modules {
       if (this.#configured.some((other) => (other + sep).startsWith(folder + sep))) continue;
       block(oldBinder(buildsOf(file, this.#builds)), OLD_BINDER);
     }
+    if (given && isOldBinder(given))
+      unread.push(...this.#takingBinderFactor(readings).map(({ file }) => ({ file, ...OLD_BINDER_CLIENT })));
     const blocked = [...new Map(unread.map((one) => [JSON.stringify(one), one])).values()].map((one) => ({
       file: one.file,
       named: false,
       declaration: { unread: [one], warnings: [] },
     }));
     return [...settled, ...blocked];
+  }
+
+  /** With no configuration of Cloud Stream's in sight, nothing sets the factor, and the first input stands for that. */
+  #takingBinderFactor(readings: readonly Reading[]): Reading[] {
+    const taking = readings.filter(({ declaration }) => declaration.topics?.some(({ ofBinder }) => ofBinder));
+    return taking.length + this.#configured.length > 0 ? taking : readings.slice(0, 1);
   }
 }
 

@@ -10,6 +10,7 @@ const BINDER = `${ROOT}.kafka.binder`;
 export const OTHER_BINDER = /rabbit|pubsub|solace|kinesis|rocketmq|pulsar|servicebus|eventhubs/i;
 const STREAMS_BINDER = /^(kstream|k?table|globalktable)$/i;
 const OUTPUT = /out[._-]?\d+$/i;
+const SIDE = /-(in|out)-\d+$/;
 const LIBRARY = "spring-cloud-stream";
 const MAX_PAIRS = 500;
 const UNSET = "Spring Cloud Stream's acks is not set, and defaults to 1 up to 5.0.1 and to all from 5.0.2";
@@ -77,10 +78,15 @@ function isOff(keys: ClientKeys, name: string): boolean {
 /** Outputs that exist though they have no keys of their own. */
 function listedOutputs(keys: ClientKeys, configured: readonly string[]): string[] {
   const names = ["output-bindings", "source"].flatMap((key) => keys.text(`${ROOT}.${key}`)?.match(/[\w.-]+/g) ?? []);
-  const renamed = keys.under(`${ROOT}.function.bindings`).filter(({ key }) => OUTPUT.test(key));
+  const renamed = keys.under(`${ROOT}.function.bindings`);
+  // A function that is given no input is taken to be a supplier. Composed ones are bound under their joined names.
+  const plain = (name: string): string => name.replace(/[|,\s]/g, "");
+  const bound = [...configured, ...renamed.map(({ key }) => key)].map((name) => plain(name).replace(SIDE, ""));
+  const functions = plain(keys.text("spring.cloud.function.definition") ?? "").match(/[\w.-]+/g) ?? [];
   return [
     ...names.filter((name) => !configured.includes(name)).map((name) => `${name}-out-0`),
-    ...renamed.flatMap((setting) => keys.resolved(setting).text.match(/[\w.-]+/g) ?? []),
+    ...functions.filter((name) => !bound.includes(name)).map((name) => `${name}-out-0`),
+    ...renamed.flatMap((setting) => (OUTPUT.test(setting.key) && keys.resolved(setting).text.match(/[\w.-]+/g)) || []),
   ];
 }
 

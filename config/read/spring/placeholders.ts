@@ -5,10 +5,14 @@ const MAX_PLACEHOLDERS = 100;
 
 type Source = Pick<Setting, "file" | "line" | "spelling">;
 
-/** Fills in placeholders as Spring does: from the environment, then from other properties, then from the default. */
+/**
+ * Fills in placeholders as Spring does: from the environment, then from other properties, then from the default.
+ * A name among `redefined` has a second value, in the environment of the Cloud Stream binder that reads it.
+ */
 export function resolvePlaceholders(
   written: string,
   properties: ReadonlyMap<string, Setting>,
+  redefined: readonly string[] = [],
 ): Resolved & Partial<Source> {
   let source: Source | undefined;
   let budget = MAX_PLACEHOLDERS;
@@ -23,6 +27,8 @@ export function resolvePlaceholders(
   const substitute = (expression: string): Resolved => {
     const [name, ...fallback] = expression.split(":");
     if (!/^[\w.[\]-]{1,200}$/.test(name)) return { text: "", problem: "has a placeholder whose name cannot be read" };
+    if (redefined.includes(name))
+      return { ...unset(name), problem: `depends on ${name}, which a binder's environment defines again` };
     const variable = name.toUpperCase().replaceAll(".", "_");
     const names = [name, variable.replaceAll("-", ""), variable.replaceAll("-", "_")];
     const fromShell = names.map(fromEnvironment).find(Boolean);

@@ -47,6 +47,6 @@ async function dispatch(file: string, all: readonly Tree[], options: ReadOptions
   const [first] = documents;
   if (!first) return undefined;
   const isSpring = documents.some(({ fields }) => [...(fields?.keys() ?? [])].some((key) => /^spring\b/i.test(key)));
-  if (isSpring) return declareSpring(file, documents.map(flattenYaml));
+  if (isSpring) return declareSpring(file, documents.map(flattenYaml), options);
   return readTopicctl(documents) ?? (await readCompose(documents, options)) ?? readLoneValues(first);
 }

@@ -1,14 +1,16 @@
-import { InputError } from "../../settings/input-error.ts";
-import type { Declaration, ProducerDeclaration } from "../declaration.ts";
-import { placeOf } from "../values.ts";
-import { declareProfile, FRAMEWORK_KEY } from "./clients/application.ts";
-import { isAcksKey, joinReadings, looksDeciding } from "./clients/client-keys.ts";
-import { type Json, parseJson } from "./json.ts";
-import { plainKey } from "./spring/documents.ts";
-import type { Setting } from "./yaml/settings.ts";
-import { placeOfTree } from "./yaml/tree.ts";
+import { InputError } from "../../../settings/input-error.ts";
+import type { Declaration, ProducerDeclaration } from "../../declaration.ts";
+import { placeOf } from "../../values.ts";
+import { declareProfile, FRAMEWORK_KEY } from "../clients/application.ts";
+import { isAcksKey, joinReadings, looksDeciding } from "../clients/client-keys.ts";
+import { type Json, parseJson } from "../json.ts";
+import { plainKey } from "../spring/documents.ts";
+import type { Setting } from "../yaml/settings.ts";
+import { placeOfTree } from "../yaml/tree.ts";
 
 const JVM_OPTIONS = /^(_?JAVA|JDK_JAVA|JVM)_\w{0,20}(OPTS|OPTIONS)(_APPEND)?$/;
+/** The JVM reads these itself. The others take effect only if the image's script passes them on. */
+const READ_BY_JVM = /^(JAVA_TOOL|_JAVA|JDK_JAVA)_OPTIONS$/;
 const INLINE_JSON = "SPRING_APPLICATION_JSON";
 /** These frameworks may default to acks=1, so a key that only shows a producer of theirs matters too. */
 const MAY_SEND = /^(mp\.messaging\.(outgoing\.|.*failure[.-]strategy$)|spring\.cloud\.stream\.)/i;
@@ -27,9 +29,29 @@ export function declareApplication(name: string, variables: readonly Setting[]):
   const plain = variables.map(asProperty).filter(isRead);
   const options = variables.map((one) => systemProperties(one).filter(isRead)).filter(({ length }) => length > 0);
   const json = variables.flatMap(inlineJson).filter(isRead);
-  // Weakest first. The image decides which variable of options comes last, so each gets its turn.
-  const orders = (options.length > 0 ? options : [[]]).map((last) => [...plain, ...options.flat(), ...last, ...json]);
-  return joinReadings(orders.flatMap((settings) => declareVariables(name, settings) ?? []));
+  const certain = options.flat().filter(({ variable = "" }) => READ_BY_JVM.test(variable));
+  // The image decides which of the others it reads, and which comes last, so each gets its turn. Weakest first.
+  const turns = [certain, ...options.flatMap((last) => [certain.concat(last), options.flat().concat(last)])];
+  const readings = turns.flatMap((turn) => declareVariables(name, [...plain, ...turn, ...json]) ?? []);
+  return joinReadings([...readings, { producers: hiddenProducers(name, variables), warnings: [] }]);
+}
+
+/** A variable that can hold any property, and is not shown, may override all that is. */
+function hiddenProducers(name: string, variables: readonly Setting[]): ProducerDeclaration[] {
+  // Any program on the JVM has options.
+  const mentionsKafka = variables.some(({ key, text }) => /kafka/i.test(key + text));
+  const hides = (variable: Setting): boolean =>
+    variable.key === INLINE_JSON
+      ? inlineJson(variable).length === 0
+      : mentionsKafka && JVM_OPTIONS.test(variable.key) && /(^|\s)\$\{/.test(variable.text);
+  return variables
+    .filter((variable) => variable.problem && hides(variable))
+    .map((variable) => {
+      const reason = `${variable.key} of ${name} can set acks, but it ${variable.problem}`;
+      const advice = "give the application's acks with --acks, or check a copy with the variable filled in";
+      const unsettled = { ...placeOfTree(variable), reason, advice };
+      return { client: `${variable.file} (${name})`, values: {}, runtime: "jvm", unsettled };
+    });
 }
 
 /** What `declareApplication` passes over. `isDeclared` if it has returned a declaration, which accounts for any acks. */
