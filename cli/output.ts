@@ -45,8 +45,8 @@ export function showProgress({ stderr }: Io, progress: string | Progress): void 
   stderr.write(`\r\u001b[K${message.slice(0, (stderr.columns || 80) - 1)}`);
 }
 
-/** About as many characters are written at a time. */
-const CHUNK = 1 << 20;
+/** About as many characters are written at a time. A larger chunk outlives V8's cheap collections, and piles up. */
+const CHUNK = 1 << 16;
 
 function* inChunks(pieces: Iterable<string>): Generator<string> {
   let chunk = "";
