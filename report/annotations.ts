@@ -8,7 +8,8 @@ import { groupBy } from "../settings/group-by.ts";
 import { NO_LINE } from "../settings/input-error.ts";
 import { listPartitions, type NamedPartitions } from "../settings/partition-names.ts";
 import { plain } from "./text/terminal.ts";
-import { summariseCheck, verdictsOf, type WordedVerdict } from "./words/check.ts";
+import { verdictsOf, type WordedVerdict } from "./words/check.ts";
+import { summariseCheck } from "./words/check-summary.ts";
 import { describeDefectsOf } from "./words/defects.ts";
 import { describeFix } from "./words/fix.ts";
 import { plural, summariseFailure } from "./words/general.ts";
@@ -71,8 +72,13 @@ function inTurns(lists: readonly (readonly Annotation[])[]): Annotation[] {
   return numbered.sort((a, b) => a.turn - b.turn).map(({ annotation }) => annotation);
 }
 
-function unreadAnnotation({ file, line, reason, advice }: Unread): Annotation {
-  return { level: LEVELS.inconclusive, title: "Unread", message: `${reason}; ${advice}`, file, line };
+function unreadAnnotation({
+  file,
+  line,
+  reason,
+  advice,
+}: Pick<Unread, "file" | "reason"> & Partial<Unread>): Annotation {
+  return { level: LEVELS.inconclusive, title: "Unread", message: advice ? `${reason}; ${advice}` : reason, file, line };
 }
 
 function nowAnnotation(finding: NowFinding): Annotation[] {
@@ -134,7 +140,8 @@ export function annotationsOf(result: Result): Annotation[] {
     return [answer, ...result.unread.map(unreadAnnotation)];
   }
   if (result.command !== "run") return [];
-  return result.results.flatMap(({ file, failure }) =>
-    failure ? { level: "error", message: summariseFailure(file, failure), file, line: failure.line } : [],
+  const failures = result.results.flatMap(({ file, failure }) =>
+    failure ? { level: LEVELS.fail, message: summariseFailure(file, failure), file, line: failure.line } : [],
   );
+  return [...failures, ...(result.unread ?? []).map(unreadAnnotation)];
 }

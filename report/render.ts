@@ -12,7 +12,7 @@ import { renderJunit } from "./junit/results.ts";
 import { renderMarkdown } from "./markdown/results.ts";
 import { renderText } from "./text/results.ts";
 import { plain, type TextStyle } from "./text/terminal.ts";
-import { describeWarning } from "./words/general.ts";
+import { describeWarning, warningsOf } from "./words/general.ts";
 
 export type Format = "text" | "json" | "markdown" | "junit";
 
@@ -38,9 +38,14 @@ export function renderPieces(result: Result, format: Format, style: TextStyle): 
     : [renderer(result, style)];
 }
 
+/** What is unread goes with the first topic, and the warnings with the last. */
 function* topicByTopic(result: ExplainResult, renderPart: (part: ExplainResult) => string): Generator<string> {
-  yield renderPart({ ...result, topics: result.topics.slice(0, 1) });
-  for (const topic of result.topics.slice(1)) yield `\n${renderPart({ ...result, unread: [], topics: [topic] })}`;
+  const last = Math.max(0, result.topics.length - 1);
+  for (let at = 0; at <= last; at++) {
+    const [unread, warnings] = [at === 0 ? result.unread : [], at === last ? result.warnings : []];
+    const part = renderPart({ ...result, unread, warnings, topics: result.topics.slice(at, at + 1) });
+    yield at === 0 ? part : `\n${part}`;
+  }
 }
 
 export function render(result: Result, format: Format, style: TextStyle): string {
@@ -70,9 +75,8 @@ export function format(given: object, options: FormatOptions = {}): string {
   }
   const { color = false, verbose } = options ?? {};
   const result = given as unknown as Result;
-  const warnings = ("warnings" in result && result.warnings) || [];
   return [
-    ...warnings.map(warningLine),
+    ...warningsOf(result).map(warningLine),
     renderText(result, { colors: picocolors.createColors(color), program: PROGRAM, verbose }),
   ].join("\n");
 }

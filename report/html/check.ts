@@ -34,7 +34,7 @@ function answerCard(groups: readonly GroupResult[], addStory: AddStory, release:
     text: verdict.summary,
     links: [...addStory("See how", `${title}: ${verdict.concern}`, verdict), ...defectLinks(title, verdict, addStory)],
   }));
-  const fixLabels = new Set(groups.flatMap(describeFix).map(([label]) => label));
+  const fixLabels = new Set(groups.flatMap((group) => describeFix(group)).map(([label]) => label));
   const facts = factsOf(describeGroupNotes(groups));
   return {
     title,

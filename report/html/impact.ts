@@ -3,23 +3,24 @@
 import type { BrokerSummary, Harm, ImpactResult, PartitionChange } from "../../commands/impact/result.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { partitionName } from "../../settings/partition-names.ts";
+import type { StorySource } from "../words/finding.ts";
 import { plural } from "../words/general.ts";
-import { describeImpact, HARM_LABELS, storyTitle, summariseImpact } from "../words/impact.ts";
+import { describeImpact, groupsWorthTelling, HARM_LABELS, storyTitle, summariseImpact } from "../words/impact.ts";
+import { noteLine } from "../words/note.ts";
 import { describeUnread, fewUnread } from "../words/unread.ts";
-import type { BrokerTile, Page, RackView, StoryPage } from "./page.ts";
-import { reportStory } from "./story.ts";
+import { groupCards } from "./check.ts";
+import type { AddStory } from "./links.ts";
+import type { BrokerTile, Page, RackView } from "./page.ts";
 
 /** The page names at most about this many partitions, however large the cluster is. */
 const ON_PAGE = 2000;
 const ON_TILE = 24;
 
+type StoryOf = (change: PartitionChange) => number | undefined;
+
 /** A partition without a story of its own leads to the story of one that is harmed in the same way. */
-function tellStories(result: ImpactResult, program: string) {
-  const stories: StoryPage[] = [];
-  const add = (...args: [string, Parameters<typeof reportStory>[1]]): number | undefined => {
-    const story = reportStory(...args, program);
-    return story && stories.push(story);
-  };
+function tellStories(result: ImpactResult, addStory: AddStory): StoryOf {
+  const add = (title: string, source: StorySource): number | undefined => addStory(title, title, source).at(0)?.story;
   const ofHarm = new Map(result.stories.map((story) => [story.harm, add(storyTitle(story), story)]));
   const own = new Map<PartitionChange, number | undefined>();
   for (const change of result.partitions) {
@@ -28,8 +29,7 @@ function tellStories(result: ImpactResult, program: string) {
     const isTold = result.stories.some((story) => story.details === details);
     own.set(change, isTold ? ofHarm.get(harm) : add(storyTitle({ ...change, harm }), { details }));
   }
-  const storyOf = (change: PartitionChange): number | undefined => own.get(change) ?? ofHarm.get(change.harm as Harm);
-  return { stories, storyOf };
+  return (change) => own.get(change) ?? ofHarm.get(change.harm as Harm);
 }
 
 function roleOf({ question, batches = [], unsafe = [] }: ImpactResult, id: number): Pick<BrokerTile, "text" | "tone"> {
@@ -40,9 +40,10 @@ function roleOf({ question, batches = [], unsafe = [] }: ImpactResult, id: numbe
     : { text: "" };
 }
 
-export function mapPage(result: ImpactResult, program: string): Page {
-  const { status, brokers, partitions, moves = [], unread, warnings } = result;
-  const { stories, storyOf } = tellStories(result, program);
+/** The map, and for a plan the verdicts that its placement does not pass. */
+export function impactOverview(result: ImpactResult, addStory: AddStory): Omit<Page, "stories"> {
+  const { status, brokers, partitions, moves = [], unread } = result;
+  const storyOf = tellStories(result, addStory);
   const chips = new Map(brokers.map(({ id }) => [id, [] as BrokerTile["partitions"][number][]]));
   for (const change of partitions) {
     const { harm, after, stopped } = change;
@@ -82,11 +83,11 @@ export function mapPage(result: ImpactResult, program: string): Page {
     // The map shows the batches.
     ...describeImpact(result)
       .filter(([label]) => !label.startsWith("Batch"))
-      .map(([label, text]) => (label ? `${label}: ${text}` : text)),
+      .map(noteLine),
     ...shown.map((one) => `Unread: ${describeUnread(one)}`),
     ...rest,
   ];
-  const footnotes = warnings.map(({ message }) => `Warning: ${message}`);
+  const cards = groupCards(groupsWorthTelling(result), addStory);
   const title = `${status.toUpperCase()}: ${summariseImpact(result)}`;
-  return { title, tone: status, notes, table: [], map, footnotes, opens: "overview", stories };
+  return { title, tone: status, cards, notes, table: [], map, opens: "overview" };
 }

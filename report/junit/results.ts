@@ -10,13 +10,8 @@ import type { ScenarioResult } from "../../scenario/run.ts";
 import { explainLines, renderText, scenarioText } from "../text/results.ts";
 import { counterexampleLines } from "../text/story.ts";
 import { plain, type TextStyle } from "../text/terminal.ts";
-import {
-  describeGroupNotes,
-  describeGroupSettings,
-  summariseCheck,
-  verdictsOf,
-  type WordedVerdict,
-} from "../words/check.ts";
+import { describeGroupNotes, describeGroupSettings, verdictsOf, type WordedVerdict } from "../words/check.ts";
+import { summariseCheck } from "../words/check-summary.ts";
 import { describeDefectsOf } from "../words/defects.ts";
 import { explainTitle } from "../words/explain.ts";
 import { findingOf } from "../words/finding.ts";

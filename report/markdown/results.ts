@@ -4,25 +4,19 @@ import type { ExplainedTopic } from "../../commands/explain.ts";
 import type { ImpactResult } from "../../commands/impact/result.ts";
 import type { MatrixResult } from "../../commands/matrix.ts";
 import type { Result } from "../../commands/result.ts";
-import type { Unread, Warning } from "../../config/configuration.ts";
+import type { Unread } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import { foldStory, markOf, type Story, stepNumbers, tellReport } from "../story/story.ts";
 import { stateCells } from "../story/table.ts";
 import { renderText } from "../text/results.ts";
 import type { TextStyle } from "../text/terminal.ts";
 import { byAnswer, describeAnswerTopics } from "../words/answers.ts";
-import {
-  describeGroupNotes,
-  describeGroupSettings,
-  showsStory,
-  summariseCheck,
-  verdictsOf,
-  verdictTitles,
-} from "../words/check.ts";
+import { describeGroupNotes, describeGroupSettings, showsStory, verdictsOf, verdictTitles } from "../words/check.ts";
+import { summariseCheck } from "../words/check-summary.ts";
 import { DEFECTS_TITLE, describeDefectsOf } from "../words/defects.ts";
 import { explainRows, explainTitle } from "../words/explain.ts";
 import { type Finding, findingOf, reproductions, type StorySource } from "../words/finding.ts";
-import { describeWarning } from "../words/general.ts";
+import { describeWarning, warningsOf } from "../words/general.ts";
 import { describeImpact, groupsWorthTelling, storyTitle, summariseImpact } from "../words/impact.ts";
 import { matrixChanges, matrixNotes, matrixRows } from "../words/matrix.ts";
 import type { Note } from "../words/note.ts";
@@ -63,7 +57,7 @@ function counterexampleMarkdown(found: StorySource, style: TextStyle): string {
 function notesMarkdown(notes: readonly Note[]): string {
   const lines = notes.flatMap(([label, text, { list } = {}]) => {
     const [lead, ...items] = (list ?? [text]).map(escapeMarkdown);
-    return [`- ${label && `**${escapeMarkdown(label)}:** `}${lead}`.trimEnd(), ...items.map((item) => `  - ${item}`)];
+    return [`- **${escapeMarkdown(label)}:** ${lead}`.trimEnd(), ...items.map((item) => `  - ${item}`)];
   });
   return lines.join("\n");
 }
@@ -88,7 +82,7 @@ function groupsMarkdown(
   const defects = describeDefectsOf(groups, style.verbose);
   return [
     ...byAnswer(groups).map((answer) =>
-      answerMarkdown(answer, describeAnswerTopics(answer) + releaseSuffix(of, answer[0]), style),
+      answerMarkdown(answer, describeAnswerTopics(answer, style.verbose) + releaseSuffix(of, answer[0]), style),
     ),
     ...(defects.length > 0 ? [`### ${DEFECTS_TITLE}`, notesMarkdown(defects)] : []),
   ];
@@ -112,7 +106,7 @@ function offsetsMarkdown(offsets: ClusterOffsets, { verbose }: TextStyle): strin
 }
 
 function checkMarkdown(result: CheckResult, style: TextStyle): string {
-  const { status, now, results, warnings, unread = [], offsets, upgrades = [] } = result;
+  const { status, now, results, unread = [], offsets, upgrades = [] } = result;
   const titles = verdictTitles(results);
   const rows = byAnswer(results).map((groups) => [
     describeAnswerTopics(groups),
@@ -127,14 +121,7 @@ function checkMarkdown(result: CheckResult, style: TextStyle): string {
     rows.length > 0 ? markdownTable(["Topics", "Settings", ...titles], rows) : undefined,
     ...upgrades.flatMap((one) => [`### ${upgradeTitle(one)}`, notesMarkdown(describeUpgrade(one, style.verbose))]),
     ...groupsMarkdown(results, style, result),
-    ...warningsMarkdown(warnings),
   ]);
-}
-
-/** A job summary is read without the log, where the warnings otherwise are. */
-function warningsMarkdown(warnings: readonly Warning[]): string[] {
-  const warned = warnings.map((warning) => `- ${escapeMarkdown(describeWarning(warning))}`);
-  return warned.length > 0 ? ["### Warnings", warned.join("\n")] : [];
 }
 
 function impactMarkdown(result: ImpactResult, style: TextStyle): string {
@@ -147,7 +134,6 @@ function impactMarkdown(result: ImpactResult, style: TextStyle): string {
       counterexampleMarkdown(story, style),
     ]),
     ...groupsMarkdown(groupsWorthTelling(result), style),
-    ...warningsMarkdown(result.warnings),
   ]);
 }
 
@@ -173,7 +159,7 @@ function findingMarkdown({ label, summary, notes, story, replayed }: Finding, st
   return paragraphs([heading, ...notes.map(escapeMarkdown), told]);
 }
 
-export function renderMarkdown(result: Result, style: TextStyle): string {
+function resultMarkdown(result: Result, style: TextStyle): string {
   switch (result.command) {
     case "check":
       return checkMarkdown(result, style);
@@ -190,4 +176,10 @@ export function renderMarkdown(result: Result, style: TextStyle): string {
     default:
       return findingMarkdown(findingOf(result, style.program), style);
   }
+}
+
+/** A job summary is read without the log, where the warnings otherwise are. */
+export function renderMarkdown(result: Result, style: TextStyle): string {
+  const warned = warningsOf(result).map((warning) => `- ${escapeMarkdown(describeWarning(warning))}`);
+  return paragraphs([resultMarkdown(result, style), ...(warned.length > 0 ? ["### Warnings", warned.join("\n")] : [])]);
 }

@@ -6,7 +6,8 @@ import type { Status } from "../../commands/check/verdict.ts";
 import type { Unread } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import { byAnswer, describeAnswerTopics } from "../words/answers.ts";
-import { describeGroupNotes, showsStory, summariseCheck, verdictsOf, type WordedVerdict } from "../words/check.ts";
+import { describeGroupNotes, showsStory, verdictsOf, type WordedVerdict } from "../words/check.ts";
+import { summariseCheck } from "../words/check-summary.ts";
 import { DEFECTS_TITLE, describeDefectsOf } from "../words/defects.ts";
 import { describeSettings } from "../words/general.ts";
 import type { Note } from "../words/note.ts";
@@ -38,7 +39,7 @@ function answerText(groups: readonly GroupResult[], style: TextStyle): string {
   const [first] = groups;
   const settings = first.model ? describeSettings(first.model) : "";
   const files = groups.flatMap(({ places }) => places.slice(0, 2).map((place) => place?.file));
-  const names = hanging(`${describeAnswerTopics(groups)}  ${settings}`, first.status.length + 2, [
+  const names = hanging(`${describeAnswerTopics(groups, style.verbose)}  ${settings}`, first.status.length + 2, [
     settings,
     first.cluster ?? undefined,
     ...files,

@@ -24,7 +24,7 @@ export function hanging(text: string, column: number, whole: readonly (string | 
 
 /** `word` is a status, as it is to be shown, and how wide that is. */
 export function noteLines([label, text, { list, whole } = {}]: Note, word = { shown: "", width: 0 }): string[] {
-  const head = plain(label && `${label}: `).padEnd(LABEL_WIDTH);
+  const head = plain(`${label}: `).padEnd(LABEL_WIDTH);
   const column = head.length + word.width;
   const [lead, ...items] = list ?? [text];
   const parts = [

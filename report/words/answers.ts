@@ -26,9 +26,9 @@ export function byAnswer(groups: readonly GroupResult[]): GroupResult[][] {
   return [...groupBy(groups, answer).values()];
 }
 
-/** Every group names as many topics as it would alone. */
-export function describeAnswerTopics(groups: readonly GroupResult[]): string {
+/** Every group names as many topics as it would alone, or `all` of them. */
+export function describeAnswerTopics(groups: readonly GroupResult[], all = false): string {
   const [{ cluster }] = groups;
-  const names = new Set(groups.map((group) => describeTopics({ ...group, cluster: null })));
+  const names = new Set(groups.map((group) => describeTopics({ ...group, cluster: null }, all ? Infinity : undefined)));
   return `${[...names].join(", ")}${cluster === null ? "" : ` in ${cluster}`}`;
 }

@@ -3,7 +3,7 @@
 import type { CheckResult, GroupResult } from "../../commands/check/result.ts";
 import type { Status } from "../../commands/check/verdict.ts";
 import { listFew } from "../../settings/lists.ts";
-import { defectsWorthTelling } from "./defects.ts";
+import { countDefects, defectsWorthTelling } from "./defects.ts";
 import { CUT_SHORT, plural } from "./general.ts";
 import { summariseNow } from "./now.ts";
 import { summariseOffsets } from "./offsets.ts";
@@ -72,7 +72,7 @@ function describeHarms(groups: readonly GroupResult[]): string {
 
 function describeExceptions(groups: readonly GroupResult[]): string {
   const ids = new Set(groups.flatMap(({ durability }) => defectsWorthTelling(durability).map(({ id }) => id)));
-  return ids.size > 0 ? `, leaving aside ${plural(ids.size, "known defect")} of Kafka` : "";
+  return ids.size > 0 ? `, leaving aside ${countDefects(ids.size)}` : "";
 }
 
 /** What follows the status word. */

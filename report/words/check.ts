@@ -11,14 +11,11 @@ import { describeAssumed } from "./assumed.ts";
 import { countDefects } from "./defects.ts";
 import { describeBudget, describeFaults } from "./faults.ts";
 import { describeFix } from "./fix.ts";
-import { describeOutage, describeSettings, plural } from "./general.ts";
+import { describeOutage, describeRetries, describeSettings, plural } from "./general.ts";
 import { describeMargin, ONCE_IN_SYNC } from "./margin.ts";
 import type { Note } from "./note.ts";
 import { describePlacement } from "./placement.ts";
 import { describeTopics } from "./topics.ts";
-
-export { summariseCheck } from "./check-summary.ts";
-export { describeTopics } from "./topics.ts";
 
 export function describeBounds({ writes, faults }: NonNullable<Verdict["bounds"]>): string {
   return `once more, exhaustively, up to ${plural(writes, "write")} and ${plural(faults, "fault")}`;
@@ -43,7 +40,7 @@ function summariseDurability({ durability, policy }: GroupResult): string {
   const budget = describeBudget(policy.survive);
   const { faults, reason, knownDefect, knownDefects = [] } = durability;
   const ids = knownDefects.map(({ id }) => id).join(", ");
-  const except = knownDefects.length > 0 ? `, except through ${countDefects(knownDefects)} (${ids})` : "";
+  const except = knownDefects.length > 0 ? `, except through ${countDefects(knownDefects.length)} (${ids})` : "";
   if (!faults) return reason ?? `no acknowledged write is lost with ${budget}${except}. ${describeSearch(durability)}`;
   const loss =
     totalFaults(faults) > 0
@@ -124,9 +121,7 @@ export function describeGroupSettings({ model }: GroupResult): string {
 
 function describeDelivery({ duplicates, reordering, runs, message, report, fix }: Delivery): string {
   if (!duplicates && !reordering) return `no duplicate or reordering by retries in ${plural(runs, "directed run")}`;
-  const harm = [duplicates && "duplicate", reordering && "reorder"].filter(Boolean).join(" and ");
-  const head = `retries can ${harm} records. ${message}`;
-  return `${head}${fix ? ` Fix: ${fix} (rechecked).` : ""}${report ? ` Story: ${report}` : ""}`;
+  return `${describeRetries({ duplicates, reordering })}. ${message}${fix ? ` Fix: ${fix} (rechecked).` : ""}${report ? ` Story: ${report}` : ""}`;
 }
 
 function deliveryNote({ delivery }: GroupResult): Note[] {
@@ -158,7 +153,7 @@ export function describeGroupNotes(given: GroupResult | readonly GroupResult[], 
   return [
     ...groups.flatMap(({ placement }): Note[] => (placement ? [["Partitions", describePlacement(placement)]] : [])),
     ...describeMargin(groups[0], verbose),
-    ...byOwner(groups, describeFix),
+    ...byOwner(groups, (group) => describeFix(group, verbose)),
     ...byOwner(groups, deliveryNote),
     ...describeAssumed(groups),
     ...(verbose ? [policy] : []),

@@ -4,6 +4,7 @@ import type { GroupResult } from "../../commands/check/result.ts";
 import type { ReachableDefect, Verdict } from "../../commands/check/verdict.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
+import { firstFew } from "../../settings/lists.ts";
 import { describeFaults } from "./faults.ts";
 import { plural } from "./general.ts";
 import type { Note } from "./note.ts";
@@ -18,8 +19,8 @@ export function defectsWorthTelling({ knownDefects = [], knownDefect, faults }: 
   return faults && !knownDefect ? [] : knownDefects;
 }
 
-export function countDefects(defects: readonly ReachableDefect[]): string {
-  return `${plural(defects.length, "known defect")} of Kafka`;
+export function countDefects(count: number): string {
+  return `${plural(count, "known defect")} of Kafka`;
 }
 
 function describeFixedIn({ fixedIn }: ReachableDefect): string {
@@ -35,9 +36,8 @@ function describeReach(reached: readonly GroupResult[], all: readonly GroupResul
   return [...groupBy(reached, releaseOf)]
     .map(([release, groups]) => {
       const names = [...new Set(groups.map(({ cluster, topics }) => describeTopics({ cluster, topics })))];
-      const more = verbose ? 0 : names.length - GROUPS_NAMED;
-      const shown = more > 1 ? [...names.slice(0, GROUPS_NAMED), `and ${more} more groups`] : names;
-      return `${shown.join(", ")}${several ? ` on Kafka ${release}` : ""}`;
+      const [shown, more] = firstFew(names, verbose ? Infinity : GROUPS_NAMED);
+      return `${shown.join(", ")}${more > 0 ? `, and ${more} more groups` : ""}${several ? ` on Kafka ${release}` : ""}`;
     })
     .join("; ");
 }

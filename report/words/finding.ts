@@ -10,6 +10,7 @@ import { settingsFlags } from "../../settings/format.ts";
 import { type DefectId, KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import type { ReplayedReport } from "../story/story.ts";
 import { commandLine, pathArgument, plain, wrap } from "../text/terminal.ts";
+import { countDefects } from "./defects.ts";
 import { embeddedReplay, embeddedStory, onClasses } from "./embedded.ts";
 import { quoteEvent } from "./event.ts";
 import { describeBudget, describeFaults } from "./faults.ts";
@@ -139,7 +140,7 @@ function fuzzFinding(result: FuzzResult, program: string): Finding {
   const faults = campaign.includes("--faults") && parseBudget("--faults", campaign[campaign.indexOf("--faults") + 1]);
   const budget = faults ? describeBudget(faults) : "generated fault budgets";
   const met = status === "pass" ? (result.knownDefects?.length ?? 0) : 0;
-  const except = met > 0 ? `, except through ${plural(met, "known defect")} of Kafka` : "";
+  const except = met > 0 ? `, except through ${countDefects(met)}` : "";
   return {
     ...head,
     summary: `${status === "pass" ? "no promise is broken" : whyInconclusive(result)}${error ? "" : ` with ${budget}`}${except} (${effort})`,

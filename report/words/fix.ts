@@ -6,7 +6,7 @@ import { commandLine } from "../../settings/command-line.ts";
 import { formatPlace } from "../../settings/input-error.ts";
 import { KNOWN_DEFECTS } from "../../settings/known-defects.ts";
 import { plural } from "./general.ts";
-import type { Note } from "./note.ts";
+import { fewNotes, type Note } from "./note.ts";
 
 const MOST_LINES = 12;
 
@@ -42,14 +42,8 @@ function describeChoice({ changes, costs, runs, mustStayUp }: Choice): Note {
   return ["Or", `${accepted}: writes go on without any other rack ${rechecked(runs)}. Cost: ${cost}`];
 }
 
-function few(notes: readonly Note[]): Note[] {
-  if (notes.length <= MOST_LINES + 1) return [...notes];
-  const more = `and ${(notes.length - MOST_LINES).toLocaleString("en-US")} more, which --format json lists`;
-  return [...notes.slice(0, MOST_LINES), [notes[0][0], more]];
-}
-
-/** The change of settings, then each edit and each step that makes it. */
-export function describeFix({ fix, durability, availability, interrupted }: GroupResult): Note[] {
+/** The change of settings, then each edit and each step that makes it. `all` cuts no list short. */
+export function describeFix({ fix, durability, availability, interrupted }: GroupResult, all = false): Note[] {
   if (!fix) {
     if (durability.status !== "fail" && availability.status !== "fail") return [];
     if (interrupted) return [["Fix", "the search for one was cut short"]];
@@ -62,6 +56,7 @@ export function describeFix({ fix, durability, availability, interrupted }: Grou
   const changes = Object.entries(fix.changes).flatMap(([key, value]) =>
     (keys[key] ?? [key]).map((one) => `${one}=${value}`),
   );
+  const few = (notes: readonly Note[]): Note[] => fewNotes(notes, MOST_LINES, all);
   const stepsOf = (label: string, needed: boolean): Note[] =>
     few(steps.filter((step) => step.needed === needed).map((step) => stepNote(label, step)));
   if (changes.length === 0) return stepsOf("Fix", true);

@@ -1,3 +1,5 @@
+import type { Delivery } from "../../commands/check/delivery.ts";
+import type { Result } from "../../commands/result.ts";
 import type { Warning } from "../../config/configuration.ts";
 import type { ScenarioDefect, ScenarioFailure } from "../../scenario/run.ts";
 import { settingWords } from "../../settings/format.ts";
@@ -16,6 +18,11 @@ export function describeOutage(down: number | "rack"): string {
   return down === "rack" ? "one rack" : plural(down, "replica");
 }
 
+export function describeRetries({ duplicates, reordering }: Pick<Delivery, "duplicates" | "reordering">): string {
+  const harm = [duplicates && "duplicate", reordering && "reorder"].filter(Boolean).join(" and ");
+  return harm ? `retries can ${harm} records` : "no duplicate or reordering by retries was found";
+}
+
 const SUMMARY_ROWS = rowsInOrder(...MAIN_SETTINGS).filter((row) => !row.minor);
 
 export function describeSettings(settings: Settings): string {
@@ -23,6 +30,10 @@ export function describeSettings(settings: Settings): string {
   const [rf, minIsr, ...rest] = settingWords(settings, SUMMARY_ROWS, isSince(kafka, "4.0") ? "elr" : "mode");
   const capped = minInsyncReplicas > replicationFactor && isSince(kafka, "3.7");
   return [rf, capped ? `${minIsr} (capped to ${replicationFactor})` : minIsr, ...rest].join(" ");
+}
+
+export function warningsOf(result: Result): readonly Warning[] {
+  return ("warnings" in result && result.warnings) || [];
 }
 
 export function describeWarning({ message, file, line }: Warning): string {

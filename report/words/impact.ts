@@ -6,7 +6,7 @@ import { groupBy } from "../../settings/group-by.ts";
 import { listBrokers, listFew } from "../../settings/lists.ts";
 import { partitionName } from "../../settings/partition-names.ts";
 import { plural } from "./general.ts";
-import type { Note } from "./note.ts";
+import { fewNotes, type Note } from "./note.ts";
 import { USERS } from "./now.ts";
 
 const SHOWN = 10;
@@ -81,11 +81,6 @@ function names(partitions: readonly Pick<Move, "topic" | "partition">[], all: bo
   return all ? partitions.map(partitionName).join(", ") : listFew(partitions.map(partitionName));
 }
 
-function few(notes: readonly Note[], noun: string, all: boolean): Note[] {
-  if (all || notes.length <= SHOWN + 1) return [...notes];
-  return [...notes.slice(0, SHOWN), ["", `and ${plural(notes.length - SHOWN, `more ${noun}`)}; --verbose lists all`]];
-}
-
 function harmNotes(result: ImpactResult, all: boolean): Note[] {
   return HARMS.flatMap((harm): Note[] => {
     const harmed = harmedBy(result, harm);
@@ -117,7 +112,7 @@ function rollNotes({ batches = [], unsafe = [], partitions, brokers }: ImpactRes
     return [`Batch ${index + 1}`, `${batch.join(",")}${where}`];
   });
   const pace: Note = ["Each time", "wait until the restarted brokers are back in every ISR that they were in"];
-  return [...few(held, "unsafe broker", all), ...rounds, ...(batches.length > 1 ? [pace] : [])];
+  return [...fewNotes(held, SHOWN, all), ...rounds, ...(batches.length > 1 ? [pace] : [])];
 }
 
 function describeMove(move: Move): string {
@@ -139,7 +134,7 @@ function planNotes({ moves = [] }: ImpactResult, all: boolean): Note[] {
     degraded.length > 0 && ["Degraded", `${names(degraded, all)} (moved while a replica is outside the ISR)`],
   ];
   const each = [...new Set([...narrowed, ...moves])].map((move): Note => ["Move", describeMove(move)]);
-  return [...notes.filter((note) => note !== false), ...few(each, "move", all)];
+  return [...notes.filter((note) => note !== false), ...fewNotes(each, SHOWN, all)];
 }
 
 /** All that follows the first line, apart from the stories. `all` cuts no list short. */
@@ -157,9 +152,9 @@ export function describeImpact(result: ImpactResult, all = false): Note[] {
   const notes: (Note | false)[] = [
     ...(question.kind === "roll" ? [] : harmNotes(result, all)),
     ...consequenceNotes(result),
-    ...few(
+    ...fewNotes(
       obstacles.map(({ status, message }): Note => [status === "fail" ? "Problem" : "Unknown", message]),
-      "obstacle",
+      SHOWN,
       all,
     ),
     ...rollNotes(result, all),

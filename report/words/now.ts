@@ -5,6 +5,7 @@ import type { PartitionState } from "../../commands/impact/outage.ts";
 import { listFew } from "../../settings/lists.ts";
 import { listPartitions } from "../../settings/partition-names.ts";
 import { describeOutage, plural } from "./general.ts";
+import type { Note } from "./note.ts";
 
 export const NOW_TITLE = "Right now";
 
@@ -90,7 +91,7 @@ function describeConsequence({ internal, state, topics: [{ topic }] }: NowFindin
   return `${state === "at-min-isr" ? "After that fault" : "Until then"} no ${who} can ${what}${which}`;
 }
 
-export function describeFinding(finding: NowFinding): [label: string, text: string] {
+export function describeFinding(finding: NowFinding): Note {
   const { topics, cluster, count, reason, waiver } = finding;
   const names = `${listPartitions(topics)}${count > SHOWN ? ` (${plural(count, "partition")})` : ""}`;
   const sentences = [
@@ -106,7 +107,7 @@ export function describeFinding(finding: NowFinding): [label: string, text: stri
 }
 
 /** The first few of each state: a dead rack has thousands, which would bury the verdicts. */
-export function describeNow({ findings }: Now, all = false): [label: string, text: string][] {
+export function describeNow({ findings }: Now, all = false): Note[] {
   const seen = new Map<string, number>();
   const shown = findings.filter(({ state }) => {
     seen.set(state, (seen.get(state) ?? 0) + 1);
@@ -114,7 +115,7 @@ export function describeNow({ findings }: Now, all = false): [label: string, tex
   });
   const total = (some: readonly NowFinding[]): number => some.reduce((sum, { count }) => sum + count, 0);
   const left = total(findings) - total(shown);
-  const rest: [string, string][] =
-    left > 0 ? [["And", `${plural(left, "more partition")}, which --format json lists`]] : [];
+  const rest: Note[] =
+    left > 0 ? [["And", `${plural(left, "more partition")}, which --verbose and --format json list`]] : [];
   return [...shown.map(describeFinding), ...rest];
 }

@@ -3,6 +3,7 @@
 import type { ClusterOffsets, PartitionOffsets, ReplicaOffset, ShortReplica } from "../../kafka/inspect/offsets.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { plural } from "./general.ts";
+import { fewNotes, type Note } from "./note.ts";
 
 const SHOWN = 20;
 
@@ -47,11 +48,13 @@ function describePartition({ topic, partition, leader, hw, replicas }: Partition
 }
 
 /** Labelled lines. `all` adds every replica of every partition. */
-export function offsetNotes({ violations, partitions }: ClusterOffsets, all = false): [label: string, text: string][] {
-  const labelled = (label: string, lines: readonly string[]): [string, string][] => {
-    const rest = `${lines.length - SHOWN} more are not shown; --verbose and --format json list them all`;
-    return (all || lines.length <= SHOWN + 1 ? lines : [...lines.slice(0, SHOWN), rest]).map((line) => [label, line]);
-  };
+export function offsetNotes({ violations, partitions }: ClusterOffsets, all = false): Note[] {
+  const labelled = (label: string, lines: readonly string[]): Note[] =>
+    fewNotes(
+      lines.map((line): Note => [label, line]),
+      SHOWN,
+      all,
+    );
   return [
     ...labelled("Below the HW", violations.map(describeShortReplica)),
     ...labelled("Lag", brokerLags(partitions)),

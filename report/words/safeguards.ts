@@ -1,4 +1,6 @@
-import type { Safeguard } from "../../settings/safeguards.ts";
+import type { SAFEGUARD_SINCE, Safeguard } from "../../settings/safeguards.ts";
+
+type Shipped = { [Id in Safeguard]: (typeof SAFEGUARD_SINCE)[Id] extends null ? never : Id }[Safeguard];
 
 /** What each of Kafka's own safeguards ensures. Our repairs are told by the defects that they repair. */
 export const ENSURES: Readonly<Partial<Record<Safeguard, string>>> = {
@@ -22,4 +24,4 @@ export const ENSURES: Readonly<Partial<Record<Safeguard, string>>> = {
   "fetch-response-epoch": "a follower drops the answer to a fetch of another leader epoch",
   "last-leader-active": "the last known leader is elected only once it is unfenced",
   "reassignment-ignores-bystanders": "a reassignment waits for the replicas that stay only if it lowers their number",
-};
+} satisfies Record<Shipped, string>;

@@ -2,6 +2,7 @@
 
 import type { Unread } from "../../config/configuration.ts";
 import { formatPlace } from "../../settings/input-error.ts";
+import { firstFew } from "../../settings/lists.ts";
 import { plural } from "./general.ts";
 
 const SHOWN = 20;
@@ -17,7 +18,7 @@ export function describeUnread(unread: Unread): string {
 
 /** A repository can have hundreds, which would bury the verdicts. */
 export function fewUnread(unread: readonly Unread[], all = false): { shown: readonly Unread[]; rest: string[] } {
-  if (all || unread.length <= SHOWN + 1) return { shown: unread, rest: [] };
-  const more = (unread.length - SHOWN).toLocaleString("en-US");
-  return { shown: unread.slice(0, SHOWN), rest: [`${more} more are not shown; --format json lists them all`] };
+  const [shown, more] = firstFew(unread, all ? Infinity : SHOWN);
+  const rest = `${more.toLocaleString("en-US")} more are not shown; --format json lists them all`;
+  return { shown, rest: more > 0 ? [rest] : [] };
 }

@@ -7,7 +7,7 @@ import type { Upgrade, UpgradedTopics } from "../../commands/upgrade/topics.ts";
 import { groupBy } from "../../settings/group-by.ts";
 import { describeCause } from "./causes.ts";
 import { describeFaultSets } from "./faults.ts";
-import { plural } from "./general.ts";
+import { describeRetries, plural } from "./general.ts";
 import { describeOutages } from "./margin.ts";
 import { listNote, type Note } from "./note.ts";
 import { describeTopics, distinctTopics } from "./topics.ts";
@@ -17,11 +17,6 @@ type Releases = Pick<Upgrade, "from" | "to">;
 const TOPICS_NAMED = 20;
 
 const FEWEST = { loss: "the fewest faults that lose a write", stranded: "the fewest faults that leave no leader" };
-
-function describeRetries({ duplicates, reordering }: Extract<Change, { what: "delivery" }>["after"]): string {
-  const harm = [duplicates && "duplicate", reordering && "reorder"].filter(Boolean).join(" and ");
-  return harm ? `retries can ${harm} records` : "no duplicate or reordering by retries was found";
-}
 
 function describeChange(change: Change, { from, to }: Releases): Note {
   const both = (before: string, after: string): Note => ["What", `on ${from} ${before}, but on ${to} ${after}`];

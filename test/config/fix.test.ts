@@ -38,7 +38,9 @@ async function repair(files, flags = {}) {
   const paths = Object.keys(files).length > 0 ? [root] : [];
   const { exit, result, complaint } = await gate("check", paths, optionsOf(flags));
   expect(complaint ?? exit).toBe(1);
-  const notes = result.results.flatMap(describeFix).map((note) => noteLine(note).replaceAll(`${root}/`, ""));
+  const notes = result.results
+    .flatMap((group) => describeFix(group))
+    .map((note) => noteLine(note).replaceAll(`${root}/`, ""));
   const fixes = result.results.flatMap(({ fix }) => fix ?? []);
   const after = await gate("check", paths, optionsOf(applyFixes(fixes, flags)));
   const lines = (label) =>

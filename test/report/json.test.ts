@@ -34,6 +34,7 @@ test.each([
   );
   const result = await explain(folder({ "topics.txt": listing.join(""), "a.tfvars": "replication_factor = 1\n" }));
   expect(result.unread).toHaveLength(1);
+  result.warnings.push({ message: "told once" });
   expect([...renderPieces(result, format, STYLE)].length).toBeGreaterThanOrEqual(20);
   for (const one of [result, { ...result, topics: [] }])
     expect(render(one, format, STYLE)).toBe(renderWhole(one, STYLE));

@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { check, explain, format, impact } from "../../index.ts";
+import { check, explain, format, impact, matrix } from "../../index.ts";
 import { annotationsOf, fitAnnotations } from "../../report/annotations.ts";
+import { pageOf } from "../../report/html/results.ts";
 import { render } from "../../report/render.ts";
 import { noteLines } from "../../report/text/notes.ts";
 import { NO_COLORS } from "../../report/text/terminal.ts";
-import { summariseCheck } from "../../report/words/check.ts";
+import { summariseCheck } from "../../report/words/check-summary.ts";
 import { describeBudget, describeFaultSets } from "../../report/words/faults.ts";
 import { parseBudget } from "../../settings/budget.ts";
 import { folder } from "../config/helpers.ts";
@@ -57,6 +58,32 @@ test("groups with one answer are told once, within 100 columns, and --verbose ha
   expect([example.results.length, text.match(/Durability:/g).length]).toEqual([3, 1]);
   expect(text.split("\n").filter((line) => line.length > 100)).toEqual([]);
   expect(format(example, { verbose: true })).toContain("--survive transient=any,destroy=1");
+});
+
+test("--verbose names every topic and lists every edit", () => {
+  const many = Array.from({ length: 30 }, (_, at) => `t${at}`);
+  const edits = many.map((file) => ({ action: "set", key: "acks", value: "all", file, line: 1 }));
+  const fix = { changes: { acks: "all" }, costs: [], runs: 1, edits };
+  const result = { ...example, results: [{ ...example.results[0], topics: many, fix }] };
+  for (const name of ["text", "markdown"]) {
+    const [brief, whole] = [false, true].map((verbose) => unwrap(render(result, name, { ...STYLE, verbose })));
+    expect(brief).toMatch(/t4 and 25 more.*t11:1: set.*and 18 more, which --verbose/s);
+    expect(whole).toMatch(/t28, t29.*t29:1: set/s);
+  }
+});
+
+test("Markdown and pages show each warning, with its place", async () => {
+  const warnings = [{ file: "a.properties", line: 7, message: "odd" }];
+  const judged = [example, await impact("examples/topics.txt", { stop: [7] }), await matrix({ acks: 1 }, SEARCH)];
+  for (const result of [...judged, await explain("examples/server.properties")])
+    expect(render({ ...result, warnings }, "markdown", STYLE)).toMatch(/### Warnings\n\n- a.properties:7: odd$/);
+  for (const result of judged)
+    expect(pageOf({ ...result, warnings }, "isrcheck").footnotes).toEqual(["Warning: a.properties:7: odd"]);
+});
+
+test("what run could not read is annotated", () => {
+  const result = { command: "run", results: [], unread: [{ file: "more", reason: "permission denied" }] };
+  expect(annotationsOf(result)).toMatchObject([{ level: "warning", file: "more", message: "permission denied" }]);
 });
 
 test("no line ends within a path or a command", () => {
