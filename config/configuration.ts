@@ -1,4 +1,5 @@
 import type { Settings } from "../settings/settings.ts";
+import { distinct } from "./distinct.ts";
 import type { Brokers, Partition } from "./placement.ts";
 import type { Sites } from "./resolve/sites.ts";
 
@@ -90,7 +91,7 @@ export interface Alternative extends Pick<TopicConfiguration, "quorum" | "epheme
   changes: Partial<Settings>;
 }
 
-export interface Doubt {
+interface Doubt {
   /** Why the verdict is inconclusive if the topic does not pass this way. */
   reason: string;
   /** Null if the topic could not exist this way. */
@@ -129,5 +130,5 @@ export function fewWarnings(warnings: readonly Warning[], about: string): Warnin
 
 /** Topics that inherit one setting, like profiles that share it, all warn of the same line. */
 export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
-  return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
+  return distinct(warnings);
 }

@@ -62,6 +62,13 @@ export interface Declaration {
   readonly warnings: readonly Warning[];
 }
 
+/** What came of one input. */
+export interface Reading {
+  readonly file: string;
+  readonly named: boolean;
+  readonly declaration: Declaration;
+}
+
 /** Where a fix can add a key that an input lacks. */
 export interface Slot {
   readonly file: string;

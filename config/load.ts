@@ -7,18 +7,20 @@ import {
   type Unread,
   type Warning,
 } from "./configuration.ts";
+import type { Reading } from "./declaration.ts";
+import { distinct } from "./distinct.ts";
 import { parseGlob } from "./glob/glob.ts";
 import type { Client } from "./libraries.ts";
 import { NO_FACTOR } from "./read/configs-describe.ts";
 import { type Pair, readFlags } from "./read/flags.ts";
-import { declaresAny, type InputOptions, malformed, type Reading, readInputs } from "./read/inputs.ts";
+import { declaresAny, type InputOptions, malformed, readInputs } from "./read/inputs.ts";
 import { FlagClash, merge } from "./resolve/merge.ts";
 import { applyLibraries, oldClientWarnings } from "./resolve/producers.ts";
 import { Sites } from "./resolve/sites.ts";
 import { skewWarnings } from "./resolve/skew.ts";
 import { topicWarnings } from "./resolve/topic-warnings.ts";
 
-export interface LoadOptions extends InputOptions {
+interface LoadOptions extends InputOptions {
   /** Files, folders, or "-" for standard input. With none, the flags alone describe one topic. */
   readonly paths: readonly string[];
   /** These beat every file. */
@@ -92,7 +94,7 @@ function mergeReadings(
         .flatMap((one) => [one, ...(one.layers ?? [])])
         .flatMap((one) => one.unread ?? []);
       // The files of one Terraform module or Spring application all meet the same obstacle.
-      const unread = [...new Map(all.map((one) => [JSON.stringify([one.file, one.line, one.reason]), one])).values()];
+      const unread = distinct(all, ({ file, line, reason }) => [file, line, reason]);
       // With nothing understood, Kafka's defaults would describe a topic that nobody has.
       const isBlind = unread.length > 0 && !applied.declarations.some(declaresAny);
       const setAside = (error: InputError): void => {

@@ -8,7 +8,7 @@ export interface PolicyExclusions {
   readonly exclude?: readonly string[];
 }
 
-export interface Exclusions {
+interface Exclusions {
   /** Is the file or folder left out, itself or with a folder around it? */
   has(path: string): boolean;
   /** One for each glob that has matched nothing so far. */

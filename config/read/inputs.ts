@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../settings/input-error.ts";
 import type { Warning } from "../configuration.ts";
-import type { Declaration, FormatReader, Input, ReadOptions } from "../declaration.ts";
+import type { Declaration, FormatReader, Input, Reading, ReadOptions } from "../declaration.ts";
 import type { Client } from "../libraries.ts";
 import { readConnectorJson, readConnectorProperties } from "./clients/connector.ts";
 import { readStreams } from "./clients/streams.ts";
@@ -59,13 +59,6 @@ export interface InputOptions extends Pick<ReadOptions, "render"> {
   readonly policy?: PolicyExclusions;
   /** The library whose defaults fill what producers leave open. */
   readonly client?: Client;
-}
-
-/** What came of one input. */
-export interface Reading {
-  readonly file: string;
-  readonly named: boolean;
-  readonly declaration: Declaration;
 }
 
 type Outcome = Declaration | Refusal | InputError;

@@ -10,7 +10,7 @@ interface Written {
 }
 
 /** How to write a key that a file lacks. */
-export interface Addition {
+interface Addition {
   readonly key: string;
   readonly file: string;
   readonly line?: number;

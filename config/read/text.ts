@@ -9,6 +9,11 @@ export function plainSpaces(text: string): string {
   return text.replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, " ").replace(/[\u200b-\u200d\u2060\ufeff]/g, "");
 }
 
+/** The number of the line that holds this offset. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
 /** One text file, or standard input for "-". */
 export async function readText(file: string): Promise<string> {
   for await (const { named, content } of readFiles([file])) {

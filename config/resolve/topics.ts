@@ -12,7 +12,7 @@ import { INTERNAL, internalTopics, whyNeverCreated } from "./internal-topics.ts"
 import { weakestOf } from "./weakest.ts";
 
 /** What the topics of one cluster share, and what is known of one of them. */
-export interface Context extends Circumstances, Inherited {
+interface Context extends Circumstances, Inherited {
   /** The settings of the weakest producer. */
   readonly writes: Values;
   readonly flags: FlagValues;

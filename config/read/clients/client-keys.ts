@@ -2,6 +2,7 @@ import { parseInteger } from "../../../settings/setting-values.ts";
 import { MAX_REPLICAS } from "../../../settings/table.ts";
 import type { Origin, Unread, Warning } from "../../configuration.ts";
 import type { Declaration, ProducerDeclaration, TopicDeclaration } from "../../declaration.ts";
+import { distinct } from "../../distinct.ts";
 import type { Values } from "../../values.ts";
 import { readTopicSettings, TOPIC_KEYS } from "../keys/kafka-keys.ts";
 import { declareProducer } from "../keys/producer.ts";
@@ -186,7 +187,6 @@ export function below(prefix: string, settings: readonly Setting[]): Setting[] {
 
 /** Joins readings of one file, which often repeat each other. Undefined if they declare nothing. */
 export function joinReadings(readings: readonly Declaration[]): Declaration | undefined {
-  const distinct = <T>(items: T[]): T[] => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
   const producers = distinct(readings.flatMap((reading) => reading.producers ?? []));
   const topics = distinct(readings.flatMap((reading) => reading.topics ?? []));
   const unread = distinct(readings.flatMap((reading) => reading.unread ?? []));

@@ -45,7 +45,7 @@ export function declarerOf(scope: Scope): (own: readonly Resource[]) => Declarat
   return (own) => declareOwn(scope, surroundings, own);
 }
 
-export function declareResources(scope: Scope): Declaration {
+export function declareScope(scope: Scope): Declaration {
   return declarerOf(scope)(scope.resources);
 }
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { InputError } from "../../../settings/input-error.ts";
 import type { Unread } from "../../configuration.ts";
 import type { FormatReader } from "../../declaration.ts";
-import { declareResources } from "../cloud/declare.ts";
+import { declareScope } from "../cloud/declare.ts";
 import { KAFKA_WORD, maySetSettings, wordsOf } from "../cloud/mentions.ts";
 import { at, attributesOf, itemsOf, type Resource, textOf, unknown, type Value } from "../cloud/value.ts";
 import { Functions } from "./functions.ts";
@@ -47,7 +47,7 @@ export const readCloudFormation: FormatReader = async (input, options) => {
   if (deciding.length === 0) return undefined;
   const functions = new Functions(template, await overriddenParameters(template, options));
   const resources = deciding.map(([address, resource]) => toResource(address, resource, functions));
-  const declared = declareResources({ id: resolve(file), name: file, resources, advice: ADVICE });
+  const declared = declareScope({ id: resolve(file), name: file, resources, advice: ADVICE });
   return { ...declared, unread: [...macros(template), ...(declared.unread ?? [])] };
 };
 

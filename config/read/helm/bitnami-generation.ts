@@ -2,7 +2,7 @@ import type { Unread, Warning } from "../../configuration.ts";
 import { at, placeOfTree, type Tree, textAt } from "../yaml/tree.ts";
 
 /** The chart was rewritten twice, and each generation silently ignores the others' keys. */
-export const GENERATIONS = [
+const GENERATIONS = [
   { name: "variables", label: "before 24", first: 14, last: 23 },
   { name: "properties", label: "24 to 31", first: 24, last: 31 },
   { name: "map", label: "32", first: 32, last: 32 },

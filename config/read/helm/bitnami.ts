@@ -1,6 +1,7 @@
 import { InputError } from "../../../settings/input-error.ts";
 import type { ClusterVoter, Origin, Warning } from "../../configuration.ts";
 import type { BrokerLayer, ClusterIdentity, Declaration, TopicDeclaration } from "../../declaration.ts";
+import { distinct } from "../../distinct.ts";
 import { type Sourced, type Values, withOrigin } from "../../values.ts";
 import { releaseValues, splitImage } from "../container/images.ts";
 import { declareBroker } from "../keys/broker.ts";
@@ -62,7 +63,7 @@ export function readBitnami({ values: chart, major, cluster, advice }: Release):
   if (asMap && generation.name === "properties" && major !== undefined && major < 30) {
     beyond.push({ ...placeOfTree(asMap), reason: "charts before 29.2 ignore extraConfigYaml" });
   }
-  const unread = [...new Map(beyond.map((one) => [JSON.stringify(one), { ...one, advice }])).values()];
+  const unread = distinct(beyond).map((one) => ({ ...one, advice }));
   const pools: BrokerLayer[] = [];
   const layers = groups.map((group): BrokerLayer => {
     const { tree, isBroker, isController } = group;

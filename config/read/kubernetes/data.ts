@@ -2,7 +2,7 @@ import type { MountedFile } from "../container/index.ts";
 import { at, fieldsIn, placeOfTree, type Tree } from "../yaml/tree.ts";
 import { holds, inOneNamespace, type Manifests, nearest, type Resource } from "./resource.ts";
 
-export type Holder = "ConfigMap" | "Secret";
+type Holder = "ConfigMap" | "Secret";
 
 /** One key of a ConfigMap or a Secret. */
 export interface Entry {

@@ -6,7 +6,7 @@ import type { Scope } from "./environment.ts";
 import { preparedFile } from "./prepared-file.ts";
 
 /** A mount, with the part of the pod's volume that it shows. */
-export interface VolumeMount extends Mount {
+interface VolumeMount extends Mount {
   readonly volume: string;
   readonly subPath: string;
 }

@@ -16,7 +16,7 @@ export interface Assignment {
   readonly line: number;
 }
 
-export interface Invocation {
+interface Invocation {
   readonly args: readonly Argument[];
   /** It is in a branch, a function or a loop that may be empty, or follows a test, "||" or an early exit: it may not run. */
   readonly isConditional: boolean;

@@ -2,6 +2,7 @@
 
 import { basename, dirname, resolve, sep } from "node:path";
 import type { Input } from "../../declaration.ts";
+import { lineAt } from "../text.ts";
 
 export interface Build extends Input {
   /** It applies to all below this. */
@@ -79,7 +80,7 @@ function property(name: string, builds: readonly Build[]): Version | undefined {
 function find(pattern: RegExp, builds: readonly Build[]): Version | undefined {
   for (const { file, text } of builds) {
     const match = pattern.exec(text);
-    if (match) return { file, line: text.slice(0, match.index + match[0].length).split("\n").length, text: match[1] };
+    if (match) return { file, line: lineAt(text, match.index + match[0].length), text: match[1] };
   }
   return undefined;
 }

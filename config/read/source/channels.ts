@@ -1,8 +1,9 @@
 // Frameworks whose default acks may be 1 let code send through a channel that no configuration file names.
 
 import { dirname, resolve, sep } from "node:path";
-import type { Declaration, Input, ProducerDeclaration } from "../../declaration.ts";
+import type { Input, ProducerDeclaration, Reading } from "../../declaration.ts";
 import { OTHER_BINDER } from "../spring/cloud-stream.ts";
+import { lineAt } from "../text.ts";
 import { withoutComments } from "./tokens.ts";
 
 const FRAMEWORKS = [
@@ -48,7 +49,7 @@ function channelAt(
   library: keyof typeof ACKS_KEY,
   channel: string,
 ): ProducerDeclaration {
-  const line = text.slice(0, at).split("\n").length;
+  const line = lineAt(text, at);
   const reason = "source code sends to a channel that no configuration is seen to name, and its acks may default to 1";
   const advice = `set ${ACKS_KEY[library]}, or give --acks; if it does not lead to Kafka, leave this file out with --exclude`;
   const unsettled = { file, line, reason, advice };
@@ -109,10 +110,7 @@ const wordsOf = (name: string): string =>
  * Drops the channels of code and containers that a configuration declares, by name or through settings that all share,
  * and the function beans outside `streamFolders`.
  */
-export function withoutConfiguredChannels<T extends { file: string; declaration: Declaration }>(
-  readings: readonly T[],
-  streamFolders: readonly string[],
-): T[] {
+export function withoutConfiguredChannels(readings: readonly Reading[], streamFolders: readonly string[]): Reading[] {
   const configured = readings.flatMap(({ file, declaration: { producers = [] } }) =>
     producers.flatMap(({ configures }) =>
       configures ? { ...configures, module: moduleOf(file), folder: dirname(resolve(file)), isTest: isTest(file) } : [],

@@ -2,17 +2,12 @@
 
 import { sep } from "node:path";
 import type { Unread } from "../../configuration.ts";
-import type { Declaration, Input, ProducerDeclaration, ProfileChoice } from "../../declaration.ts";
+import type { Input, ProducerDeclaration, ProfileChoice, Reading } from "../../declaration.ts";
+import { distinct } from "../../distinct.ts";
 import { type Client, isOldBinder } from "../../libraries.ts";
 import { Overrides } from "../spring/overrides.ts";
 import { asBuild, type Build, buildsOf, oldBinder, oldClient, usesKafkaBinder, type Version } from "./build.ts";
 import { cloudStreamFolder, withoutConfiguredChannels } from "./channels.ts";
-
-interface Reading {
-  readonly file: string;
-  readonly named: boolean;
-  readonly declaration: Declaration;
-}
 
 const OLD_BINDER = {
   reason:
@@ -81,7 +76,7 @@ export class Modules {
     }
     if (given && isOldBinder(given))
       unread.push(...this.#takingBinderFactor(readings).map(({ file }) => ({ file, ...OLD_BINDER_CLIENT })));
-    const blocked = [...new Map(unread.map((one) => [JSON.stringify(one), one])).values()].map((one) => ({
+    const blocked = distinct(unread).map((one) => ({
       file: one.file,
       named: false,
       declaration: { unread: [one], warnings: [] },

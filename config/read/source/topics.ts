@@ -3,7 +3,7 @@ import type { Finding } from "./findings.ts";
 import { argumentsOf, endOfExpression, expressionAt, isMark, literalAt, type Token } from "./tokens.ts";
 
 /** An expression that describes a topic to create. */
-export interface SourceTopic {
+interface SourceTopic {
   readonly name: string | undefined;
   readonly line: number;
   /** The tokens that it spans. */

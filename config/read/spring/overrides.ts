@@ -3,6 +3,7 @@
 import { basename, resolve } from "node:path";
 import type { Unread } from "../../configuration.ts";
 import type { Input, ProfileChoice } from "../../declaration.ts";
+import { lineAt } from "../text.ts";
 import { fromEnvironment } from "../yaml/interpolate.ts";
 
 const APPLICATION = /^(application|bootstrap|microprofile-config)(-.+)?\.(ya?ml|properties)$/;
@@ -85,7 +86,7 @@ function assignments(name: string, { file, text }: Input): { file: string; line:
   );
   return [...text.matchAll(setting)].map(({ index, 1: rest }) => ({
     file,
-    line: text.slice(0, index).split("\n").length,
+    line: lineAt(text, index),
     rest,
   }));
 }

@@ -3,7 +3,7 @@ import type { Declaration, FormatReader, Input } from "../../declaration.ts";
 import { KAFKA_WORD, mentionsSettings } from "../cloud/mentions.ts";
 import { VARIABLE_FILE } from "./folder.ts";
 import { readShow } from "./show.ts";
-import { readSource } from "./source.ts";
+import { readTfFile } from "./source.ts";
 import { isKafkaType, PLAN_IT } from "./types.ts";
 
 const BLOCK =
@@ -14,7 +14,7 @@ const TERRAGRUNT = /^(inputs[ \t]*=|(include|dependency)\b.*\{)/m;
 /** Reads a .tf file, or the output of `terraform show -json` for a state or a plan. Names Terraform's other files. */
 export const readTerraform: FormatReader = (input, options) => {
   const { file, text } = input;
-  if (file.endsWith(".tf")) return readSource(input, options);
+  if (file.endsWith(".tf")) return readTfFile(input, options);
   if (VARIABLE_FILE.test(file)) {
     // The .tf files that it belongs to cover it, if they are near.
     const decides = mentionsSettings(text) || /replication_factor|kafka_version/.test(text);
@@ -30,7 +30,7 @@ export const readTerraform: FormatReader = (input, options) => {
     return unread(file, "a plan as printed for people leaves out what does not change");
   }
   // Documentation, YAML and code quote Terraform, but do not begin with it.
-  return BLOCK.test(text.replace(COMMENT, "").trimStart()) ? readSource(input, options) : undefined;
+  return BLOCK.test(text.replace(COMMENT, "").trimStart()) ? readTfFile(input, options) : undefined;
 };
 
 function readJson(input: Input): Declaration | undefined {

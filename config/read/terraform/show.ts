@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { InputError } from "../../../settings/input-error.ts";
 import type { Unread, Warning } from "../../configuration.ts";
 import type { Declaration, Input } from "../../declaration.ts";
-import { declareResources } from "../cloud/declare.ts";
+import { declareScope } from "../cloud/declare.ts";
 import { maySetSettings, wordsOf } from "../cloud/mentions.ts";
 import { at, attributesOf, itemsOf, type Resource, textOf, type Value } from "../cloud/value.ts";
 import { parseValidJson } from "../json.ts";
@@ -35,7 +35,7 @@ export function readShow(input: Input): Declaration | undefined {
   const missing = missingParts(document, resources, changes, written);
   const removals = [...changes.values()].flatMap(removalWarning);
   if (resources.length + missing.length + removals.length === 0) return undefined;
-  const declared = declareResources({ id: resolve(input.file), name: input.file, resources, advice: APPLY_FIRST });
+  const declared = declareScope({ id: resolve(input.file), name: input.file, resources, advice: APPLY_FIRST });
   return {
     ...declared,
     unread: [...missing, ...(declared.unread ?? [])],

@@ -26,7 +26,7 @@ const sharedReading = oncePerReading(async (prefix, options) => {
 });
 
 /** Reads the resources of one .tf file, in the light of the rest of its folder. Other input, such as stdin, has none. */
-export async function readSource(input: Input, options: ReadOptions): Promise<Declaration | undefined> {
+export async function readTfFile(input: Input, options: ReadOptions): Promise<Declaration | undefined> {
   const { file, text } = input;
   const ifItMatters = (error: unknown): undefined => {
     // If the fault matters, a file of the folder that is about Kafka, or calls a local module, reports it.

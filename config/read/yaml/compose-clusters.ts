@@ -11,7 +11,7 @@ import { readCount } from "./settings.ts";
 import { at, originOfTree, placeOfTree } from "./tree.ts";
 
 /** A service that concerns Kafka. */
-export interface KafkaService {
+interface KafkaService {
   readonly container: Container;
   readonly reading: ContainerReading;
   readonly profiles: readonly string[];

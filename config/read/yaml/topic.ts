@@ -6,7 +6,7 @@ import { BROKER_SPELLING, flushTimerWarning, readTopicSettings, suggestKey, TOPI
 import { readSetting, type Setting, SettingEntries, settingOf } from "./settings.ts";
 import { placeOfTree, type Tree } from "./tree.ts";
 
-export interface TopicSource {
+interface TopicSource {
   readonly cluster: ClusterIdentity | null;
   readonly name: Tree;
   /** Without it, or with -1, the topic is created with the brokers' default. */
