@@ -102,7 +102,7 @@ test.each([
   ["a profile in a Dockerfile", { ...SAFE_IN_PROD, Dockerfile: 'CMD ["java", "-Dspring.profiles.active=cloud"]' }, "1"],
   ["a profile that is not shown", { ...SAFE_IN_PROD, ...secret(ACTIVE) }, "1"],
   ["a profile that is shown in part", { ...SAFE_IN_PROD, "a.env": `${ACTIVE}=prod\${SUFFIX}` }, "1"],
-  ["a profile through a placeholder", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=${STAGE:prod}", `${ON}prod`, `${BOOT}.acks=all`), ...pod({ STAGE: "qa" }) }, "1"],
+  ["a profile through a placeholder", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=${STAGE:prod}", `${ON}prod`, `${BOOT}.acks=all`), "b/application.properties": "quarkus.profile=${STAGE:prod}", ...pod({ STAGE: "qa" }) }, "1"],
   ["a profile for a ConfigMap's file", { ...pod({ [ACTIVE]: "cloud" }), "map.yaml": `apiVersion: v1\nkind: ConfigMap\ndata: ${JSON.stringify({ "application.properties": Object.values(SAFE_IN_PROD)[0] })}` }, "1"],
   ["a profile beside an included one's file", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=prod", "spring.profiles.include=c", `${ON}prod`, `${BOOT}.acks=all`), "a/src/main/resources/application-c.properties": "a=b", ...pod({ [ACTIVE]: "cloud" }) }, "1"],
   ["one of two starting profiles", { ...app(`${BOOT}.acks=1`, "spring.profiles.active=prod,c", `${ON}prod`, `${BOOT}.acks=all`), "a/src/main/resources/application-c.properties": "a=b", ...pod({ [ACTIVE]: "c" }) }, "1"],

@@ -3,6 +3,7 @@
 import { basename, resolve } from "node:path";
 import type { Unread } from "../../configuration.ts";
 import type { Input, ProfileChoice } from "../../declaration.ts";
+import { distinct } from "../../distinct.ts";
 import { lineAt } from "../text.ts";
 import { fromEnvironment } from "../yaml/interpolate.ts";
 
@@ -37,10 +38,11 @@ interface Use {
 /** The variables that applications depend on, and the files that may set them. */
 export class Overrides {
   readonly #uses: Use[] = [];
-  /** By a pattern for the variable or the option. */
-  readonly #choosers = new Map(
-    CHOOSERS.map(([key, chooser]) => [`(?:${variableOf(key)}|(?:-D)?${key.replaceAll(".", "\\.")})`, chooser]),
-  );
+  /** Each with a pattern for its variable or option. */
+  readonly #choosers = CHOOSERS.map(([key, chooser]): [string, Chooser] => [
+    `(?:${variableOf(key)}|(?:-D)?${key.replaceAll(".", "\\.")})`,
+    chooser,
+  ]);
   readonly #deployments: Input[] = [];
 
   note(input: Input): void {
@@ -50,7 +52,7 @@ export class Overrides {
         this.#uses.push({ file, path: resolve(file), isAcks: /acks/i.test(key), name, fallback });
       }
       for (const [, isSpring, name] of text.matchAll(PROFILE_USE)) {
-        this.#choosers.set(variableOf(name), { framework: isSpring ? "spring" : "quarkus", isIncluded: false });
+        this.#choosers.push([variableOf(name), { framework: isSpring ? "spring" : "quarkus", isIncluded: false }]);
       }
     } else if (DEPLOYMENT.test(basename(file))) this.#deployments.push(input);
   }
@@ -66,7 +68,7 @@ export class Overrides {
   /** Each distinct choice, at the first place that makes it. */
   profileChoices(): ProfileChoice[] {
     const choices = new Map<string, ProfileChoice>();
-    for (const [name, chooser] of this.#choosers) {
+    for (const [name, chooser] of distinct(this.#choosers)) {
       for (const { rest, ...place } of this.#deployments.flatMap((deployment) => assignments(name, deployment))) {
         const names = PROFILE_LIST.exec(rest)?.[0].split(/ ?, ?/) ?? [UNNAMED_PROFILE];
         const key = JSON.stringify([chooser, names]);
