@@ -1,28 +1,14 @@
+import { listing, type TopicKind } from "./inputs.ts";
 import { type Job, measure } from "./process.ts";
 import { printHeader, printRow } from "./table.ts";
 
-const GROUPS = [
+const GROUPS: readonly TopicKind[] = [
   [3, "min.insync.replicas=2"],
   [3, "min.insync.replicas=1"],
   [2, "min.insync.replicas=2"],
   [1, "min.insync.replicas=2"],
   [3, "min.insync.replicas=2,unclean.leader.election.enable=true"],
-] as const;
-
-const PARTITIONS = 6;
-
-function describeListing(topics: number): string {
-  return Array.from({ length: topics }, (_, index) => {
-    const [factor, configs] = GROUPS[index % GROUPS.length];
-    const replicas = [1, 2, 3].slice(0, factor);
-    const rows = Array.from(
-      { length: PARTITIONS },
-      (_, partition) =>
-        `\tTopic: t${index}\tPartition: ${partition}\tLeader: 1\tReplicas: ${replicas}\tIsr: ${replicas}\n`,
-    );
-    return `Topic: t${index}\tTopicId: AAAAAAAAAAAAAAAAAAAAAQ\tPartitionCount: ${PARTITIONS}\tReplicationFactor: ${factor}\tConfigs: ${configs}\n${rows.join("")}`;
-  }).join("");
-}
+];
 
 function timeCommand(label: string, ...command: Parameters<typeof measure>): void {
   const { ms, peakMb } = measure(...command);
@@ -32,7 +18,7 @@ function timeCommand(label: string, ...command: Parameters<typeof measure>): voi
 printHeader("Commands (medians)", "Command", "ms", "Peak MB");
 const listed = (topics: number): Job => ({
   args: ["check", "topics.txt"],
-  files: { "topics.txt": describeListing(topics) },
+  files: listing(topics, 6, GROUPS),
   exits: [1],
 });
 timeCommand("Node alone", { args: [] }, 9);

@@ -2,11 +2,12 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
+import { listing, longReport, times } from "./inputs.ts";
 import { printHeader, printRow } from "./table.ts";
 
 const MAIN = resolve("dist/cli/main.js");
@@ -14,19 +15,10 @@ const BUSY_AFTER_MS = 1500;
 const LIMIT_MS = 1000;
 
 const cwd = mkdtempSync(join(tmpdir(), "isrcheck-bench-"));
-const times = (count: number, make: (index: number) => string): string =>
-  Array.from({ length: count }, (_, index) => make(index)).join("");
-
-const report = JSON.parse(readFileSync("shrink-reports/acks-1.json", "utf8"));
-const writes = Array.from({ length: 99_000 }, (_, index) => ({ type: "produce", broker: 1, record: `r${index}` }));
 const INPUTS = {
-  "topics.txt": times(
-    200_000,
-    (index) =>
-      `Topic: t${index}\tPartitionCount: 1\tReplicationFactor: 3\tConfigs: \n\tTopic: t${index}\tPartition: 0\tLeader: 1\tReplicas: 1,2,3\tIsr: 1,2,3\n`,
-  ),
-  "long.scenario": `config rf=3\n${times(49_000, (index) => `produce r${index}\nexpect isr=1,2,3\n`)}`,
-  "long.json": JSON.stringify({ ...report, events: [...writes, ...report.events] }),
+  ...listing(200_000),
+  ...longReport(99_000),
+  "long.scenario": `config rf=3\n${times(49_000, (index) => `produce r${index}\nexpect isr=1,2,3\n`).join("")}`,
 };
 for (const [name, content] of Object.entries(INPUTS)) writeFileSync(join(cwd, name), content);
 

@@ -9,7 +9,3 @@ export interface Case {
 }
 
 export type Cases = Readonly<Record<string, Case>>;
-
-export function times<T>(count: number, item: (index: number) => T): T[] {
-  return Array.from({ length: count }, (_, index) => item(index));
-}

@@ -1,6 +1,7 @@
 // A cluster of many partitions on many brokers.
 
 import seedrandom from "seedrandom";
+import { times } from "../inputs.ts";
 import type { Case, Cases } from "./case.ts";
 
 const [BROKERS, RACKS, PER_TOPIC] = [200, 4, 20];
@@ -11,7 +12,7 @@ const ABSENT = 17;
 function describeCluster(partitions: number): string {
   const random = seedrandom("cluster");
   const below = (bound: number): number => Math.floor(random() * bound);
-  return Array.from({ length: partitions }, (_, index) => {
+  return times(partitions, (index) => {
     const [number, partition, first] = [Math.floor(index / PER_TOPIC), index % PER_TOPIC, below(RACKS)];
     const topic = `Topic: service-${number}.events`;
     const configs = `min.insync.replicas=${number % 10 === 0 ? 1 : 2}`;
@@ -25,7 +26,7 @@ function describeCluster(partitions: number): string {
   }).join("");
 }
 
-const racks = ["--racks", Array.from({ length: BROKERS }, (_, id) => `${id}=rack-${id % RACKS}`).join()];
+const racks = ["--racks", times(BROKERS, (id) => `${id}=rack-${id % RACKS}`).join()];
 
 function onCluster(...args: string[]): Case {
   const job: Case["job"] = (size) => ({

@@ -1,7 +1,8 @@
 // Many topics, in many files or in one, and many rules about them.
 
+import { listing, times } from "../inputs.ts";
 import type { Job } from "../process.ts";
-import { type Case, type Cases, times } from "./case.ts";
+import type { Case, Cases } from "./case.ts";
 
 const terraform = (index: number): string => `resource "kafka_topic" "t${index}" {
   name = "t${index}"
@@ -20,13 +21,6 @@ spec: {replicas: 3, config: {min.insync.replicas: 2}}
 
 const create = (index: number): string =>
   `kafka-topics.sh --bootstrap-server a:9092 --create --topic t${index} --replication-factor 3 --config min.insync.replicas=2\n`;
-
-function listing(topics: number): Record<string, string> {
-  const describe = (index: number): string =>
-    `Topic: s-${index}.events\tTopicId: id${index}\tPartitionCount: 1\tReplicationFactor: 3\tConfigs: min.insync.replicas=2\n` +
-    `\tTopic: s-${index}.events\tPartition: 0\tLeader: 1\tReplicas: 1,2,3\tIsr: 1,2,3\n`;
-  return { "topics.txt": times(topics, describe).join("") };
-}
 
 function fileEach(count: number, extension: string, text: (index: number) => string): Record<string, string> {
   return Object.fromEntries(times(count, (index) => [`${index}.${extension}`, text(index)]));

@@ -1,7 +1,7 @@
 // Long scenarios and reports, up to their limit.
 
-import { readFileSync } from "node:fs";
-import { type Case, type Cases, times } from "./case.ts";
+import { longReport, times } from "../inputs.ts";
+import type { Case, Cases } from "./case.ts";
 
 const SIZES = [1000, 10_000, 100_000];
 const CONFIG = "config kafka=4.2 rf=3 min-isr=2 acks=all";
@@ -14,24 +14,10 @@ function scenario(round: (index: number) => string[], first: string[] = [], last
   return { sizes: SIZES, unit: "lines", job };
 }
 
-/** A committed loss, after many other writes. */
-function report(format: string, round: (record: string) => object[]): Case {
-  const job: Case["job"] = (size) => {
-    const short = JSON.parse(readFileSync("shrink-reports/acks-1.json", "utf8"));
-    const rounds = Math.floor((size - short.events.length) / round("").length);
-    const events = [...times(rounds, (index) => round(`w${index}`)).flat(), ...short.events];
-    const long = { ...short, events, violation: { ...short.violation, step: events.length } };
-    return {
-      args: ["replay", "long.json", "--format", format],
-      files: { "long.json": JSON.stringify(long) },
-      exits: [1],
-    };
-  };
-  return { sizes: SIZES, unit: "events", job };
+function report(flags: readonly string[], acks?: "all"): Case {
+  const args = ["replay", "long.json", ...flags];
+  return { sizes: SIZES, unit: "events", job: (size) => ({ args, files: longReport(size, acks), exits: [1] }) };
 }
-
-const unreplicated = (record: string): object[] => [{ type: "produce", broker: 1, record }];
-const waiting = (record: string): object[] => [{ type: "produce", broker: 1, record, acks: "all" }];
 
 export const RUN_CASES: Cases = {
   "scenario-expect": scenario((at) => [
@@ -62,7 +48,8 @@ export const RUN_CASES: Cases = {
       files: Object.fromEntries(times(size, (at) => [`${at}.scenario`, `${CONFIG}\nproduce a\nexpect hw=1\n`])),
     }),
   },
-  "replay-text": report("text", unreplicated),
-  "replay-json": report("json", unreplicated),
-  "replay-waiting": report("text", waiting),
+  "replay-text": report([]),
+  "replay-json": report(["--format", "json"]),
+  "replay-html": report(["--html", "page.html"]),
+  "replay-waiting": report([], "all"),
 };

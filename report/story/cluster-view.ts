@@ -114,16 +114,12 @@ function viewBroker(cluster: Cluster, broker: Broker, positions: readonly Record
     ({ name, epoch, offset }) =>
       offset >= logStart && log.records[offset]?.send.name === name && log.records[offset].epoch === epoch,
   );
-  const condition = { status, fenced: has(controllerView(cluster).fenced, id), lagging, cutOff: cut !== 0 };
-  const believes = viewPartition(settings, metadata, leadership?.isr);
-  const knowledge = {
-    believes,
-    metadataOffset: metadata.offset,
-    pendingIsr: leadership?.pending && sortedIds(settings, members(leadership.pending.isr)),
-  };
   return {
     id: brokerId(settings, id),
-    ...condition,
+    status,
+    fenced: has(controllerView(cluster).fenced, id),
+    lagging,
+    cutOff: cut !== 0,
     records,
     holds,
     logStart,
@@ -131,7 +127,9 @@ function viewBroker(cluster: Cluster, broker: Broker, positions: readonly Record
     leo,
     flushed,
     leads: leadership !== undefined,
-    ...knowledge,
+    believes: viewPartition(settings, metadata, leadership?.isr),
+    metadataOffset: metadata.offset,
+    pendingIsr: leadership?.pending && sortedIds(settings, members(leadership.pending.isr)),
   };
 }
 
