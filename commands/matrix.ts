@@ -125,9 +125,9 @@ async function judgeCell(judge: Judge, subject: Subject): Promise<Cell> {
   };
 }
 
-/** Mode and ELR go with the release. So do other defaults, so only the settings that were given are compared. */
+/** Defaults go with the release, so only the settings that were given are compared. */
 function differsByRelease({ settings: before }: Cell, { settings: after }: Cell, axes: Axes): boolean {
-  const given = Object.keys(axes).filter((field) => !["kafka", "mode", "elr"].includes(field)) as (keyof Settings)[];
+  const given = Object.keys(axes).filter((field) => field !== "kafka") as (keyof Settings)[];
   return before.kafka !== after.kafka && given.every((field) => `${before[field]}` === `${after[field]}`);
 }
 

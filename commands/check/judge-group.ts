@@ -60,7 +60,8 @@ const UNJUDGED = { durability: CUT_SHORT, availability: CUT_SHORT, margin: null,
 export async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLimits): Promise<GroupResult> {
   const { topics, requirements } = group;
   const [{ cluster, settings, model, quorum, neverCreated, shape }] = topics;
-  const distinct = [...new Map(topics.map((one) => [one.client ?? one.topic, one])).values()];
+  // A producer that is judged by itself has no topic, so only a place tells two apart.
+  const distinct = [...new Map(topics.map((one) => [one.topic ?? JSON.stringify([one.place]), one])).values()];
   const noFactor = undecided(["replication.factor"]);
   const found =
     model && !neverCreated && !shape?.lacksBrokers

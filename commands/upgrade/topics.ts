@@ -8,7 +8,7 @@ import type { ShapedTopic } from "../check/placement.ts";
 import { type Answers, type Change, changesVerdict, findChanges } from "./changes.ts";
 import type { SettingChange } from "./path.ts";
 
-/** Topics that an upgrade changes alike. With no `only`, no settings and no changes, it changes nothing for them. */
+/** Topics that an upgrade changes alike. With no `only`, no settings and no changes, it was not found to change them. */
 export interface UpgradedTopics {
   readonly cluster: string | null;
   readonly topics: readonly (string | null)[];
@@ -19,6 +19,8 @@ export interface UpgradedTopics {
   readonly changes: readonly Change[];
   /** Whether one of `changes` is of a verdict, or they do not pass under the `only` release that has them. */
   readonly changesVerdict: boolean;
+  /** Set when a verdict is inconclusive under both releases, so that a change in it would not show. */
+  readonly undecided?: true;
 }
 
 export interface Upgrade {
@@ -57,8 +59,23 @@ function settingChanges({ settings: from }: ShapedTopic, { settings: to }: Shape
   return all.filter(({ before, after }) => `${before}` !== `${after}`);
 }
 
-function weight({ only, settings, changes, changesVerdict: isVerdict }: UpgradedTopics): number {
-  return [isVerdict, changes.length > 0, only !== undefined, settings.length > 0, true].indexOf(true);
+function isUndecided({ result: from }: Judged, { result: to }: Judged): boolean {
+  return (["durability", "availability"] as const).some(
+    (concern) => from[concern].status === "inconclusive" && to[concern].status === "inconclusive",
+  );
+}
+
+/** The lighter comes first. */
+function weight({ only, settings, changes, changesVerdict: isVerdict, undecided }: UpgradedTopics): number {
+  return [isVerdict, changes.length > 0, only !== undefined, settings.length > 0, undecided, true].indexOf(true);
+}
+
+/** A topic whose partitions differ is unchanged only if all of them are. */
+function withoutUnchanged(shapes: readonly UpgradedTopics[]): readonly UpgradedTopics[] {
+  const told = shapes.filter(
+    (one) => one.only !== undefined || one.undecided || one.settings.length + one.changes.length > 0,
+  );
+  return told.length > 0 ? told : shapes;
 }
 
 async function compareTwo(judge: Judge, from: JudgedRelease, to: JudgedRelease): Promise<Upgrade> {
@@ -77,13 +94,17 @@ async function compareTwo(judge: Judge, from: JudgedRelease, to: JudgedRelease):
     if (before && after) {
       const changes = await changesOf(before.judged, after.judged);
       const settings = settingChanges(before.topic, after.topic);
-      each.push({ ...common, settings, changes, changesVerdict: changes.some(changesVerdict) });
+      const undecided = isUndecided(before.judged, after.judged) && { undecided: true as const };
+      each.push({ ...common, settings, changes, changesVerdict: changes.some(changesVerdict), ...undecided });
     } else {
       const only = (before ? from : to).release;
       each.push({ ...common, only, settings: [], changes: [], changesVerdict: judged.result.status !== "pass" });
     }
   }
-  const alike = [...groupBy(each, (one) => JSON.stringify({ ...one, topics: [] })).values()];
+  const byTopic = [...groupBy(each, ({ cluster, topics }) => JSON.stringify([cluster, topics])).values()];
+  const alike = [
+    ...groupBy(byTopic.flatMap(withoutUnchanged), (one) => JSON.stringify({ ...one, topics: [] })).values(),
+  ];
   const groups = alike.map((same) => ({ ...same[0], topics: [...new Set(same.flatMap(({ topics }) => topics))] }));
   return { from: from.release, to: to.release, groups: groups.sort((a, b) => weight(a) - weight(b)) };
 }

@@ -16,6 +16,8 @@ type Releases = Pick<Upgrade, "from" | "to">;
 
 const TOPICS_NAMED = 20;
 
+const UNDECIDED = "a verdict is inconclusive under both releases, so a change in it would not show";
+
 const FEWEST = { loss: "the fewest faults that lose a write", stranded: "the fewest faults that leave no leader" };
 
 function describeChange(change: Change, { from, to }: Releases): Note {
@@ -63,15 +65,19 @@ function isChanged({ only, settings, changes }: UpgradedTopics): boolean {
   return only !== undefined || settings.length > 0 || changes.length > 0;
 }
 
-export function summariseUpgrade({ from, to, groups }: Upgrade): string {
-  const count = (wanted: (group: UpgradedTopics) => boolean): number => distinctTopics(groups.filter(wanted)).size;
-  const verdicts = count(({ changesVerdict }) => changesVerdict);
-  const others = count(isChanged) - verdicts;
-  const subject = `the upgrade from ${from} to ${to} changes`;
-  if (verdicts + others === 0) return `${subject} nothing that was checked`;
-  if (verdicts === 0) return `${subject} ${plural(others, "topic")}, but no verdict`;
+function countChanged(verdicts: number, others: number): string {
+  if (verdicts + others === 0) return "nothing that was checked";
+  if (verdicts === 0) return `${plural(others, "topic")}, but no verdict`;
   const rest = others > 0 ? `, and ${others.toLocaleString("en-US")} more in other ways` : "";
-  return `${subject} the verdict of ${plural(verdicts, "topic")}${rest}`;
+  return `the verdict of ${plural(verdicts, "topic")}${rest}`;
+}
+
+export function summariseUpgrade({ from, to, groups }: Upgrade): string {
+  const count = (wanted: (group: UpgradedTopics) => unknown): number => distinctTopics(groups.filter(wanted)).size;
+  const verdicts = count(({ changesVerdict }) => changesVerdict);
+  const open = count(({ undecided }) => undecided);
+  const caveat = open > 0 ? ` (${plural(open, "topic")} could not be compared in full)` : "";
+  return `the upgrade from ${from} to ${to} changes ${countChanged(verdicts, count(isChanged) - verdicts)}${caveat}`;
 }
 
 export function upgradeTitle({ from, to }: Releases): string {
@@ -86,8 +92,9 @@ export function releaseSuffix({ releases }: Pick<CheckResult, "releases">, { set
 /** Every topic is named with `all`. */
 export function describeUpgrade(upgrade: Upgrade, all = false): Note[] {
   return upgrade.groups.flatMap((group): Note[] => {
-    const { only, settings, changes, changesVerdict } = group;
+    const { only, settings, changes, changesVerdict, undecided } = group;
     const names = describeTopics(group, all ? Infinity : TOPICS_NAMED);
+    if (!isChanged(group) && undecided) return [["Undecided", `${names}: ${UNDECIDED}`]];
     if (!isChanged(group))
       return [["Unchanged", `${names}: no difference was found in settings, verdicts, fewest faults or known defects`]];
     const verdict = changesVerdict ? "a verdict there is not a pass" : "every verdict there is a pass";
@@ -98,6 +105,7 @@ export function describeUpgrade(upgrade: Upgrade, all = false): Note[] {
       ["Changed", names],
       ...(pairs.length > 0 ? [["Settings", `${pairs.join(", ")}${same}`] as Note] : []),
       ...changeNotes(changes, upgrade),
+      ...(undecided ? [["Undecided", UNDECIDED] as Note] : []),
     ];
   });
 }

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { upgradePath } from "../../commands/upgrade/path.ts";
-import { check, matrix } from "../../index.ts";
+import { check, format, matrix } from "../../index.ts";
 import { describeCause } from "../../report/words/causes.ts";
 import { RELEASES } from "../../settings/releases.ts";
 import { completeSettings } from "../../settings/settings.ts";
+import { folder } from "../config/helpers.ts";
+import { unwrap } from "../report/unwrap.ts";
 
 const SEARCH = { runs: 3, workers: 1 };
 const PAIR = { replicationFactor: 2, minInsyncReplicas: 1 };
@@ -33,6 +35,33 @@ test.each([
   const { cells } = await matrix(axes, SEARCH);
   expect([cells[0].changed, cells[1].changed.from]).toEqual([undefined, cells[0].settings.kafka]);
   expect(changeOf(cells[1].changed, what).causes).toMatchObject(causes);
+});
+
+test.each([
+  { elr: [true, false], kafka: ["4.1", "4.2"] },
+  { mode: ["zookeeper", "kraft"], kafka: ["3.7", "3.8"] },
+])("a matrix of %j compares a row only with one that has its settings", async (axes) => {
+  const { cells } = await matrix({ ...PAIR, ...axes }, SEARCH);
+  expect([cells.length, cells[2].changed]).toEqual([4, undefined]);
+});
+
+test("a topic of which an upgrade changes some partitions is not also unchanged", async () => {
+  const row = (id, ids) => `Topic: t Partition: ${id} Leader: 1 Replicas: ${ids} Isr: ${ids}\n`;
+  const listing = `Topic: t PartitionCount: 2 ReplicationFactor: 1 Configs: \n${row(0, "1")}${row(1, "1,2")}`;
+  const settings = { kafka: "3.6,3.7", mode: "kraft", minInsyncReplicas: 2, uncleanLeaderElection: false };
+  const options = { ...SEARCH, settings, survive: "none", writableWith: 0 };
+  const { results, upgrades } = await check(folder({ "t.txt": listing }), options);
+  expect(results).toHaveLength(4);
+  expect(upgrades[0].groups).toMatchObject([{ topics: ["t"], changesVerdict: true }]);
+});
+
+test("a topic that no release can judge is undecided, and two producers do not name it twice", async () => {
+  const producer = "bootstrap.servers=a:1\nacks=all\n";
+  const root = folder({ "a.properties": producer, "b.properties": producer });
+  const result = await check(root, { ...SEARCH, settings: { kafka: "4.1,4.2" } });
+  expect(result.results.map(({ topics }) => topics)).toEqual([[null], [null]]);
+  expect(unwrap(format(result))).toMatch(/\(1 topic could not be compared in full\).*Undecided: +a new topic: /s);
+  expect(format(result)).not.toContain("Unchanged");
 });
 
 test.each([undefined, "kraft"])("the path between releases has words for every step, in mode %s", (mode) => {
