@@ -5,16 +5,18 @@ import { wrap } from "../report/text/terminal.ts";
 import { DEFECT_IDS } from "../settings/known-defects.ts";
 import { SAFEGUARDS } from "../settings/safeguards.ts";
 import {
-  addClusterFlags,
   addDefectFlag,
   addExhaustiveFlag,
   addFormatFlag,
   addHtmlFlag,
+  addInputFlags,
   addOutputFlags,
-  addPolicyFlags,
+  addRealBrokerFlags,
   addRequirementFlags,
   addSearchFlags,
   addSettingsFlags,
+  extend,
+  once,
   SETTING_FLAGS,
 } from "./flags.ts";
 
@@ -55,8 +57,12 @@ function addCheck(program: Command): void {
     ],
   });
   addSettingsFlags(command);
-  addPolicyFlags(command);
+  addInputFlags(command);
   addRequirementFlags(command);
+  command
+    .option("--require <LIST>", "fail unless retries keep to no-duplicates, in-order or both", extend)
+    .option("--ignore-state", "judge the settings and the placement alone, not the listed leaders and ISRs")
+    .option("--strict", "a verdict that hangs on an assumed value or an incomplete search is inconclusive");
   addSearchFlags(command);
   addExhaustiveFlag(command);
   addOutputFlags(command);
@@ -70,7 +76,7 @@ function addExplain(program: Command): void {
     examples: ["isrcheck explain deploy/", "isrcheck explain --topic orders kafka.yaml topics.yaml application.yml"],
   });
   addSettingsFlags(command);
-  addPolicyFlags(command);
+  addInputFlags(command);
   addFormatFlag(command);
 }
 
@@ -87,14 +93,12 @@ function addImpact(program: Command): void {
   });
   command
     .optionsGroup("The question (give one):")
-    .option("--stop <IDS>", "stop these brokers, such as 7,8; repeatable", (ids, more) =>
-      more ? `${more},${ids}` : ids,
-    )
-    .option("--stop-rack <RACK>", "stop every broker in this rack")
-    .option("--plan <FILE>", "carry out this plan for kafka-reassign-partitions.sh")
+    .option("--stop <IDS>", "stop these brokers, such as 7,8; repeatable", extend)
+    .option("--stop-rack <RACK>", "stop every broker in this rack", once)
+    .option("--plan <FILE>", "carry out this plan for kafka-reassign-partitions.sh", once)
     .option("--roll", "find the brokers that can restart together");
   addSettingsFlags(command);
-  addPolicyFlags(command);
+  addInputFlags(command);
   addRequirementFlags(command);
   command.option("--strict", "an answer that hangs on an assumed value is inconclusive");
   addSearchFlags(command);
@@ -196,7 +200,7 @@ function addScenarioCommands(program: Command): void {
     ],
   });
   addSettingsFlags(run);
-  addClusterFlags(run);
+  addRealBrokerFlags(run);
   run.addOption(new Option("--on <TARGET>", "where to run").choices(["model", "embedded", "kafka"]).default("model"));
   addDefectFlag(run);
   addOutputFlags(run);
@@ -216,7 +220,7 @@ function addScenarioCommands(program: Command): void {
   conform.addOption(
     new Option("--shard <I/N>", "with --on embedded, only the runs whose index mod N is I").conflicts("run"),
   );
-  addClusterFlags(conform);
+  addRealBrokerFlags(conform);
   conform.addOption(
     new Option("--on <TARGET>", "live brokers, or Kafka's classes, which take reports for scenarios")
       .choices(["kafka", "embedded"])

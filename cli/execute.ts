@@ -81,7 +81,7 @@ export async function execute(command: CommandName, operands: string[], flags: F
   print(io, "stdout", pieces, [...annotationsOf(result), ...warned]);
   if (page) {
     writeWhole(page.file, page.text);
-    io.stderr.write(`wrote ${plain(page.file)}\n`);
+    print(io, "stderr", `wrote ${plain(page.file)}`, []);
   }
   return exitCode(result);
 }

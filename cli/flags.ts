@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Format } from "../report/render.ts";
 import { FLAG_ORDER } from "../settings/table.ts";
 
@@ -18,6 +18,17 @@ export const SETTING_FLAGS = FLAG_ORDER.flatMap(({ flag }) => flag ?? []);
 
 function collect(value: string, previous: readonly string[] = []): string[] {
   return [...previous, value];
+}
+
+/** For a list with commas, to which each use of the flag adds. */
+export function extend(list: string, previous?: string): string {
+  return previous === undefined ? list : `${previous},${list}`;
+}
+
+/** For a question, whose answer would be taken for that of both. */
+export function once(value: string, previous?: string): string {
+  if (previous !== undefined && previous !== value) throw new InvalidArgumentError("This flag takes one value, once.");
+  return value;
 }
 
 export function addSettingsFlags(command: Command): void {
@@ -41,7 +52,7 @@ export function addSearchFlags(
     .option("--workers <N>", workers);
 }
 
-export function addClusterFlags(command: Command): void {
+export function addRealBrokerFlags(command: Command): void {
   command
     .optionsGroup("Real brokers:")
     .option("--time-scale <FACTOR>", "multiplies Kafka's timers and the waits alike (default: 0.3)");
@@ -56,8 +67,9 @@ export function addExhaustiveFlag(command: Command): void {
     .option("--max-states <N>", "states after which an exhaustive search gives up (default: 1000000)");
 }
 
-export function addPolicyFlags(command: Command): void {
+export function addInputFlags(command: Command): void {
   command
+    .optionsGroup("Inputs:")
     .option("--topic <PATTERN>", "only the topics that match this glob")
     .option("--client <NAME[@VERSION]>", "the producers' library, such as sarama or java@2.8, for its defaults")
     .option("--exclude <GLOB>", "leave out the files and folders that match; repeatable", collect)
@@ -75,18 +87,13 @@ export function addRequirementFlags(command: Command): void {
     .optionsGroup("Policy:")
     .option("--survive <BUDGET>", "faults that must lose nothing (default: transient=any,destroy=1)")
     .option("--writable-with <N|rack>", "replicas that may be down while writes go on (default: 1)");
-  if (command.name() === "check")
-    command
-      .option("--require <LIST>", "fail unless retries keep to no-duplicates, in-order or both")
-      .option("--ignore-state", "judge the settings and the placement alone, not the listed leaders and ISRs")
-      .option("--strict", "a verdict that hangs on an assumed value or an incomplete search is inconclusive");
   addDefectFlag(command);
 }
 
 export function addDefectFlag(command: Command): void {
   command
     .optionsGroup("Policy:")
-    .option("--fail-on-defect <all|IDS>", "known defects of Kafka that fail, instead of being reported");
+    .option("--fail-on-defect <all|IDS>", "known defects of Kafka that fail, instead of being reported", extend);
 }
 
 export function addFormatFlag(command: Command, formats: readonly Format[] = FORMATS): void {
@@ -99,7 +106,7 @@ export function addOutputFlags(command: Command, formats: readonly Format[] = FO
   addFormatFlag(command, formats);
   command
     .option("--out <DIR>", "the folder for reports", "shrink-reports/new")
-    .option("--verbose", "tell every step of a story, and cut no list short");
+    .option("--verbose", "tell every step of a story, and list every topic, edit and finding");
 }
 
 export function addHtmlFlag(command: Command): void {

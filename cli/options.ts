@@ -27,8 +27,9 @@ const CONVERSIONS: Record<string, (text: string) => object> = {
 };
 
 function flagOf(option: string): string {
-  const name = option.replace("properties", "property").replace("timeoutMs", "timeout").replace("exhaustive.", "max-");
-  return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+  const whole = option.replace(/\[\d+\]$/, "");
+  const name = whole.replace("properties", "property").replace(/Ms$/, "").replace("exhaustive.", "max-");
+  return `${whole === option ? "" : "each of "}--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
 
 /** The library's complaint, in the words that the user typed. */

@@ -70,9 +70,9 @@ export function print(
   for (const chunk of inChunks(typeof text === "string" ? [text] : text))
     io[stream].write(inActions ? disarmCommands(chunk) : chunk);
   for (const { file, line, ...rest } of inActions ? fitAnnotations(annotations) : []) {
-    // GitHub shows a path beside the diff only when it is relative to the checkout.
+    // GitHub shows a path beside the diff only when it is relative to the checkout. Standard input has none.
     const place =
-      file === undefined || /^<.*>/.test(file)
+      file === undefined || file === "-" || /^<.*>/.test(file)
         ? {}
         : { file: relative(io.env.GITHUB_WORKSPACE ?? ".", file).replaceAll(sep, "/"), line };
     io.stderr.write(`${annotationLine({ ...rest, ...place })}\n`);

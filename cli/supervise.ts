@@ -1,6 +1,7 @@
 // Runs a command in a thread of its own, so that this one hears a signal whatever the command is busy with.
 
 import { Worker } from "node:worker_threads";
+import { CUT_SHORT } from "../report/words/general.ts";
 import { InputError } from "../settings/input-error.ts";
 import { type Leftover, sweep } from "../settings/leftovers.ts";
 import type { CommandName } from "./commands.ts";
@@ -81,7 +82,7 @@ class CommandThread {
   private cutShort(): void {
     sweep(this.leftovers);
     const overProgress = process.stderr.isTTY ? "\r\u001b[K" : "";
-    void write("stderr", `${overProgress}cut short by a signal, so nothing counts as passed\n`);
+    void write("stderr", `${overProgress}${CUT_SHORT}\n`);
   }
 
   private fail(error: Error): void {

@@ -25,6 +25,10 @@ test.each([
   ["check --writable-with 10", /^error: --writable-with must be "rack" or an integer from 0 to 9/],
   ["conform --time-scale 0", /^error: --time-scale must be a number from 0.05 to 10/],
   ["conform a.scenario --runs 2", /^error: --runs is for generated scenarios/],
+  ["check --require speed", /^error: each of --require must be no-duplicates or in-order/],
+  ["impact --stop 1,x", /^error: each of --stop must be an integer/],
+  ["impact --stop-rack a --stop-rack b", /--stop-rack.* takes one value, once/],
+  ["impact --plan a.json --plan b.json", /--plan.* takes one value, once/],
   ["replay missing.json", /missing\.json: no such file/],
   ["replay cut.json", /cut\.json:\d+: not valid JSON: it ends too early/],
 ])("%s exits 2 with the cause", async (args, cause) => {
@@ -36,4 +40,22 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
   expect([status, stdout]).toEqual([2, ""]);
   expect(readdirSync(cwd).sort()).toEqual(["cut.json", "file"]);
+});
+
+test("a flag that is given twice adds to its list, or else says that the last counts", async () => {
+  const twice = "--require in-order --require no-duplicates --fail-on-defect merged-metadata --fail-on-defect none";
+  const { stderr, json } = await invoke(`check --rf 2 --rf 1 --runs 1 --runs 1 --survive none ${twice} --format json`);
+  const [{ model, delivery, policy }] = json().results;
+  expect([model.replicationFactor, delivery.required, policy.failOnDefect]).toEqual([
+    1,
+    ["in-order", "no-duplicates"],
+    ["merged-metadata"],
+  ]);
+  expect(stderr).toBe("warning: --rf is given more than once, and only the last counts\n");
+});
+
+test("a bad flag is annotated under GitHub Actions, and stays text", async () => {
+  const { stderr } = await invoke("check --##[group]", { env: { GITHUB_ACTIONS: "true" } });
+  expect(stderr).toMatch(/^error: unknown option.*\n::error::unknown option/);
+  expect(stderr).not.toContain("##[");
 });

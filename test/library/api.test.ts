@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { checkFlags } from "../../commands/check/flags.ts";
 import * as arbitraries from "../../fast-check.ts";
 import * as library from "../../index.ts";
 import { ModelTarget } from "../../scenario/model-target.ts";
@@ -38,6 +39,13 @@ test("a failed assertion holds the text that its own command prints", async () =
   // The assertion writes no files, so it names none.
   const withoutFiles = stdout.replace(/^ *(Replay|Scenario): .*\n| Story: .*/gm, "");
   expect(message).toContain(withoutFiles.replace(/By seed: +/g, "By seed:  "));
+});
+
+test("the command of a failed assertion reads the same cluster, and beats the policy as its options did", () => {
+  const live = { bootstrapServer: "localhost:9092", commandConfig: "admin.properties", timeoutMs: 1500 };
+  expect(checkFlags({ ...live, failOnDefect: "none", writableWith: 0, strict: false }).join(" ")).toBe(
+    "--bootstrap-server localhost:9092 --command-config admin.properties --timeout 1500ms --writable-with 0 --fail-on-defect none",
+  );
 });
 
 test("the policy beside the files applies, and an undecided gate does not pass", async () => {
