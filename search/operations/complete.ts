@@ -19,6 +19,7 @@ import { shrink, sweep } from "../shrink/shrink.ts";
 import { ifSameFailure, renumberRecords } from "../shrink/steps.ts";
 import { type Detail, isImpaired, truncatesWrongly } from "./abstraction.ts";
 import { type OperatorRun, simulate, toOperatorRun } from "./operator-run.ts";
+import { otherLeaders } from "./other-leaders.ts";
 import { canLoseQuorum, hasCombinedVoters, isolationInstead } from "./quorum.ts";
 import { type Cost, LOST, type State, StateGraph } from "./state-graph.ts";
 
@@ -157,6 +158,7 @@ export class OperatorSearch {
   private readonly settings: Settings;
   private readonly limits: Limits;
   private readonly graphs = new Map<string, StateGraph>();
+  private readonly ledBy = new Map<number, OperatorSearch>();
 
   constructor(settings: Settings, { maxStates = stateLimit(settings), signal }: Partial<Limits> = {}) {
     this.settings = settings;
@@ -165,7 +167,24 @@ export class OperatorSearch {
 
   /** Whether faults within the budget can lose a write. A complete result without one is a proof for the model. */
   findLoss(budget: Budget): OperatorSearchResult {
-    return this.findWithoutOutage(budget) ?? this.findDirectly(budget);
+    let [complete, states] = [true, 0];
+    for (const start of this.starts(budget)) {
+      const result = start.findWithoutOutage(budget) ?? start.findDirectly(budget);
+      states += result.states;
+      if (result.found) return { ...result, states };
+      complete &&= result.complete;
+    }
+    return { complete, states, found: undefined };
+  }
+
+  /** This search, and one under each other leader that matters. */
+  private starts(budget: Budget): OperatorSearch[] {
+    const others = otherLeaders(this.settings, budget).map((leader) => {
+      const search = this.ledBy.get(leader) ?? new OperatorSearch({ ...this.settings, leader }, this.limits);
+      this.ledBy.set(leader, search);
+      return search;
+    });
+    return [this, ...others];
   }
 
   /**
@@ -226,8 +245,8 @@ export class OperatorSearch {
   }
 
   fewestFaults(goal: Goal): FaultCounts | undefined {
-    const { found } = this.find(goal);
-    return found && countFaults(found.operations);
+    const found = this.starts(goal.budget).flatMap((start) => start.find(goal).found ?? []);
+    return found.map(({ operations }) => countFaults(operations)).sort((a, b) => rankOf(a) - rankOf(b))[0];
   }
 
   private find(goal: Goal, finer: Finer = {}): OperatorSearchResult {

@@ -55,3 +55,30 @@ test.each([
   const { concrete, keyed } = await searchBoth(config, budget, 1);
   expect([concrete.loss !== undefined, keyed.found !== undefined]).toEqual([loses, loses]);
 });
+
+test.each([
+  ["rf=3 min-isr=2 acks=1", "elect=1", 2],
+  ["rf=3 min-isr=2 acks=0", "elect=any", 2],
+  ["rf=3 min-isr=2 kafka=0.10.2 unclean=true", "elect=2,lag=1,partition=1", 3],
+  ["rf=3 min-isr=2 racks=a,b,b", "lag=1,destroy-rack=1", 2],
+  ["rf=3 acks=1 controllers=@3,b,c", "controller-crash=1", 3],
+  ["replicas=9,1,7 acks=1 controllers=@7,b,c", "controller-crash=1", 7],
+])("%s loses a write to %s only if an earlier restart left broker %i leading", (config, survive, leader) => {
+  const [budget, { settings }] = [parseBudget("survive", survive), parseScenario(`config ${config}`, "grid")];
+  expect(new OperatorSearch(settings).findLoss(budget).found.settings.leader).toBe(leader);
+  const preferred = settings.replicas?.[0] ?? 1;
+  expect(new OperatorSearch({ ...settings, leader: preferred }).findLoss(budget).found).toBeUndefined();
+});
+
+test("no verdict depends on which replica leads at the start", () => {
+  const verdicts = new Set();
+  for (const topic of ["min-isr=2 racks=a,b,b", "min-isr=1 racks=a,b,c unclean=true", "acks=1 controllers=@2,b,c"])
+    for (const survive of ["elect=1,lag=1", "lag=1,destroy-rack=1", "crash=2,lag=1", "controller-crash=1,destroy=1"]) {
+      const [budget, { settings }] = [parseBudget("survive", survive), parseScenario(`config rf=3 ${topic}`, "grid")];
+      if (!settings.racks && budget["destroy-rack"]) continue;
+      const loses = (leader) => new OperatorSearch({ ...settings, leader }).findLoss(budget).found !== undefined;
+      expect(loses(undefined), `${topic} ${survive}`).toBe([1, 2, 3].some(loses));
+      verdicts.add(loses(undefined));
+    }
+  expect(verdicts.size).toBe(2);
+});
