@@ -33,9 +33,10 @@ class LogWatch {
     }
   }
 
-  lacking(now: ReplicaSnapshot, { acknowledged, deletions }: History): number[] {
+  lacking(now: ReplicaSnapshot, { acknowledged, deletions }: History, dismissed: ReadonlySet<number>): number[] {
     const { doubted, heldAt } = this;
     const settle = (index: number): boolean => {
+      if (dismissed.has(index)) return true;
       const { stored } = acknowledged[index];
       if (!stored) return false;
       if (!holds(now, stored)) return brokersIn(deletions, stored) !== NOBODY;
@@ -50,6 +51,8 @@ class LogWatch {
 }
 
 export class LossWatch {
+  /** Acknowledgements that are never to be suspected again. */
+  readonly dismissed = new Set<number>();
   private readonly logs: LogWatch[];
 
   constructor({ brokers }: Snapshot) {
@@ -64,6 +67,6 @@ export class LossWatch {
   /** Every acknowledgement that is lost is among these, which are in order. With no leader, any holder rules one out. */
   suspects(now: Snapshot, history: History): number[] {
     const witness = actingLeader(now) ?? now.brokers.reduce((a, b) => (b.leo > a.leo ? b : a));
-    return this.logs[witness.id - 1].lacking(witness, history);
+    return this.logs[witness.id - 1].lacking(witness, history, this.dismissed);
   }
 }

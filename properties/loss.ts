@@ -75,3 +75,17 @@ export function lostRecords(now: Snapshot, history: History): string[] {
   findLoss(now, history, 0, (_, index) => void lost.add(history.acknowledged[index].send.name));
   return [...lost];
 }
+
+/** Shown every step, it names each record that is ever lost, even one that a later leader brings back. */
+export function collectLosses(names: Set<string>, start: Snapshot): (now: Snapshot, history: History) => void {
+  const watch = new LossWatch(start);
+  return (now, history) => {
+    watch.follow(now);
+    for (const index of watch.suspects(now, history)) {
+      const acknowledgement = history.acknowledged[index];
+      if (!describeLoss(now, history, acknowledgement)) continue;
+      names.add(acknowledgement.send.name);
+      watch.dismissed.add(index);
+    }
+  };
+}

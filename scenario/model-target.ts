@@ -1,6 +1,6 @@
 import type { Nodes } from "../model/index.ts";
 import { diagnose, sameOnModel } from "../properties/diagnosis.ts";
-import { lostRecords } from "../properties/loss.ts";
+import { collectLosses } from "../properties/loss.ts";
 import { PROMISED_PROPERTIES } from "../properties/property.ts";
 import { toRun } from "../properties/run.ts";
 import { withDefectsRepaired } from "../settings/known-defects.ts";
@@ -20,6 +20,7 @@ interface Progress {
   /** The same lines with the defects met so far repaired. A run is judged only up to its first violation. */
   judged: Simulation;
   readonly met: MetDefect[];
+  readonly lost: Set<string>;
   broken?: BrokenPromise;
 }
 
@@ -69,7 +70,11 @@ export class ModelTarget implements Target {
 
   async begin(setup: Setup): Promise<void> {
     const shown = Simulation.begin(setup, PROMISES, this.nodes);
-    this.current = { setup, operations: [], shown, judged: shown, met: [] };
+    const { execution } = shown;
+    const lost = new Set<string>();
+    const collect = collectLosses(lost, execution.snapshot);
+    execution.onStep = () => collect(execution.snapshot, execution.history);
+    this.current = { setup, operations: [], shown, judged: shown, met: [], lost };
   }
 
   async execute(operation: Operation): Promise<void> {
@@ -94,8 +99,7 @@ export class ModelTarget implements Target {
   }
 
   lostRecords(): readonly string[] {
-    const { snapshot, history } = this.simulation.execution;
-    return lostRecords(snapshot, history);
+    return [...this.progress.lost];
   }
 
   async close(): Promise<void> {

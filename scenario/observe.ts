@@ -69,7 +69,7 @@ export function observeModel(
     ...Object.fromEntries(cluster.brokers.flatMap((broker) => logEntries(broker, wanted))),
     ...Object.fromEntries(earlierRecords(cluster.settings).map((name) => [`result.${name}`, "ok"])),
     ...Object.fromEntries(written.map((name) => [`result.${name}`, results.get(name)])),
-    lost: listValue(lostRecords(snapshot, history).sort()),
+    ...(wanted("lost") && { lost: listValue(lostRecords(snapshot, history).sort()) }),
     "under-replicated": `${metrics.underReplicated}`,
     "under-min-isr": `${metrics.underMinIsr}`,
     offline: `${metrics.offline}`,

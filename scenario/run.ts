@@ -1,4 +1,4 @@
-import { InputError } from "../settings/input-error.ts";
+import { InputError, type Place } from "../settings/input-error.ts";
 import { type DefectId, isFailing, KNOWN_DEFECTS } from "../settings/known-defects.ts";
 import { hasStartingState } from "../settings/starting-state.ts";
 import { formatCommand, formatDescription } from "./format.ts";
@@ -38,7 +38,7 @@ export interface ScenarioResult {
   readonly failure: ScenarioFailure | null;
   /** Absent from results that an earlier version stored. */
   readonly knownDefects?: readonly ScenarioDefect[];
-  /** The acknowledged records that were lost at an `expect`, a `describe` or the end. Absent when none was. */
+  /** The acknowledged records that were lost at any moment that the target shows. Absent when none was. */
   readonly lost?: readonly string[];
 }
 
@@ -65,8 +65,9 @@ export async function observeOn(
   return inUserIds(Object.fromEntries(shown), settings);
 }
 
-export function nothingObserved({ name }: Target): InputError {
-  return new InputError(`the target ${name} observes nothing: observe() must return expect keys, such as leader`);
+export function nothingObserved({ name }: Target, key = "leader", place?: Place): InputError {
+  const reason = `the target ${name} observes nothing that can be compared: observe() must return expect keys, such as ${key}`;
+  return new InputError(reason, place);
 }
 
 /** Compares the keys that both sides have. */
@@ -96,7 +97,6 @@ export async function runScenario(
   const descriptions: { line: number; text: string[] }[] = [];
   const knownDefects: ScenarioDefect[] = [];
   let compared = 0;
-  let observed = false;
   let failure: ScenarioFailure | null = null;
   const { settings } = scenario;
   const seenLost = new Set<string>();
@@ -116,7 +116,6 @@ export async function runScenario(
       descriptions.push({ line, text: formatDescription(await look()) });
     } else {
       const seen = await look(Object.keys(command.expected));
-      observed ||= Object.keys(seen).length > 0;
       for (const key of Object.keys(command.expected)) {
         if (key in seen) compared++;
         else notCompared.push({ line, key });
@@ -130,7 +129,8 @@ export async function runScenario(
     failure = { line, command: formatCommand(command, settings), mismatches, brokenPromise };
     break;
   }
-  if (!failure && !observed && notCompared.length > 0) throw nothingObserved(target);
+  if (!failure && compared === 0 && notCompared.length > 0)
+    throw nothingObserved(target, notCompared[0].key, { file: scenario.file, line: notCompared[0].line });
   const lost = new Set([...(target.lostRecords?.() ?? []), ...seenLost]);
   const status = failure ? "fail" : "pass";
   return {

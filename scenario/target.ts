@@ -17,13 +17,13 @@ export interface Target {
   readonly beginsFromState?: boolean;
   /** Returns once nothing more will change unless time passes. */
   execute(operation: Operation): Promise<void>;
-  /** With `keys`, only those and `lost` are looked at, so a target may spare itself the others. */
+  /** With `keys`, only those are compared, so a target may spare itself the others. */
   observe(keys?: readonly string[]): Promise<Observation>;
   /** For a target that can check properties: the first one broken since `begin`, known defects aside. */
   brokenPromise?(): BrokenPromise | undefined;
   /** The known defects of Kafka that have broken a promise since `begin`, in that order. */
   knownDefects?(): readonly MetDefect[];
-  /** The acknowledged records that are lost now, for a target that knows without a further look. */
+  /** The acknowledged records that have been lost at any moment since `begin`, for a target that knows without a look. */
   lostRecords?(): readonly string[];
   /** Keys for which the value shown may be below the true one, as with counters that can miss an event. */
   readonly lowerBounds?: readonly string[];

@@ -40,6 +40,13 @@ export const RUN_CASES: Cases = {
     ["lag 2"],
     ["heal"],
   ),
+  "scenario-losses": scenario((at) => [
+    `produce m${at} acks=1 unreplicated`,
+    "stop 1",
+    "start 1",
+    "elect preferred",
+    `expect result.m${at}=ok leader=1`,
+  ]),
   "scenario-folder": {
     sizes: [500, 5000],
     unit: "files",

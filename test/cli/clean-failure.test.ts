@@ -20,11 +20,19 @@ test("of five billion shards, the first missing ones are named", async () => {
   await expect(merge([huge])).rejects.toThrow(/^missing shards: 1\/5000000000, .* 20\/5000000000$/);
 });
 
-test.each([[{}], [undefined], [{ leader: undefined }]])("a target that observes %o is an error", async (shown) => {
-  const target = { name: "blind", begin: async () => {}, execute: async () => {}, observe: async () => shown };
-  const scenario = { text: "config rf=3\nstop 1\nexpect leader=2" };
-  await expect(runScenario(scenario, { target })).rejects.toThrow("the target blind observes nothing");
-  await expect(conform(target, { scenarios: [scenario] })).rejects.toThrow("the target blind observes nothing");
+test.each([[{}], [undefined], [{ leader: undefined }], [{ Leader: "2" }]])(
+  "a target that observes %o is an error",
+  async (shown) => {
+    const target = { name: "blind", begin: async () => {}, execute: async () => {}, observe: async () => shown };
+    const scenario = { text: "config rf=3\nstop 1\nexpect leader=2" };
+    await expect(runScenario(scenario, { target })).rejects.toThrow("the target blind observes nothing");
+    await expect(conform(target, { scenarios: [scenario] })).rejects.toThrow("the target blind observes nothing");
+  },
+);
+
+test("a target that shows only keys which no line expects is an error", async () => {
+  const target = { name: "half", begin: async () => {}, execute: async () => {}, observe: async () => ({ hw: "0" }) };
+  await expect(runScenario({ text: "config rf=3\nexpect isr=3" }, { target })).rejects.toThrow(/:2: .*such as isr$/);
 });
 
 test("a shard whose failing run is far beyond its campaign is refused, not searched for", async () => {

@@ -59,6 +59,12 @@ test.each([
     ["m1"],
     "waived",
   ],
+  [
+    "that no line sees, and a later leader undoes",
+    "stop 2\nstop 3\nproduce m1\nisolate 1\nwait\nstart 2\nelect unclean\nstop 2\nheal\nelect unclean\nexpect log.1=m1 lost=none",
+    ["m1"],
+    "waived",
+  ],
   ["that does not happen", "produce m1\nstop 1\nexpect lost=none", undefined, "pass"],
 ])("a loss %s", async (_, lines, lost, tone) => {
   const cwd = scratch();
