@@ -11,6 +11,7 @@ import { plain } from "./text/terminal.ts";
 import { verdictsOf, type WordedVerdict } from "./words/check.ts";
 import { summariseCheck } from "./words/check-summary.ts";
 import { describeDefectsOf } from "./words/defects.ts";
+import { type Finding, findingOf } from "./words/finding.ts";
 import { describeFix } from "./words/fix.ts";
 import { plural, summariseFailure } from "./words/general.ts";
 import { summariseImpact } from "./words/impact.ts";
@@ -127,6 +128,17 @@ function checkAnnotations(result: CheckResult): Annotation[] {
   return [whole, ...placed].sort((a, b) => Number(a.level === "notice") - Number(b.level === "notice"));
 }
 
+function findingAnnotations({ command, status, label, summary, story }: Finding, file?: string): Annotation[] {
+  if (status === "pass") return [];
+  const violation = story?.message ?? story?.details?.violation?.message;
+  const saved = story?.report !== file && story?.report && `Report: ${story.report}`;
+  const message = [`${summary}.`, violation, saved].filter(Boolean).join(" ");
+  return [{ level: LEVELS[status], title: `${command}: ${label.toLowerCase()}`, message, file }];
+}
+
+/** No annotation holds a command, so the program's name is never shown. */
+const PROGRAM = "isrcheck";
+
 /** The most important come first. Warnings are left to the caller, who hears of them before there is a result. */
 export function annotationsOf(result: Result): Annotation[] {
   if (result.command === "explain") return result.unread.map(unreadAnnotation);
@@ -139,6 +151,8 @@ export function annotationsOf(result: Result): Annotation[] {
     };
     return [answer, ...result.unread.map(unreadAnnotation)];
   }
+  if (result.command === "fuzz") return findingAnnotations(findingOf(result, PROGRAM));
+  if (result.command === "replay") return findingAnnotations(findingOf(result, PROGRAM), result.details?.file);
   if (result.command !== "run") return [];
   const failures = result.results.flatMap(({ file, failure }) =>
     failure ? { level: LEVELS.fail, message: summariseFailure(file, failure), file, line: failure.line } : [],

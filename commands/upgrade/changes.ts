@@ -23,7 +23,8 @@ interface Of<What extends string, Value> {
 }
 
 export type Change =
-  | Of<"durability" | "availability", Status>
+  /** Where one of the two is inconclusive, `reason` is that verdict's. */
+  | (Of<"durability" | "availability", Status> & { readonly reason?: string })
   /** Only the sets that the other release does not have. */
   | Of<"loss" | "stranded", readonly FaultCounts[]>
   | Of<"outages", Outages>
@@ -139,7 +140,8 @@ export async function findChanges(judge: Judge, from: Answers, to: Answers): Pro
     const [before, after] = [from[what].status, to[what].status];
     if (before === after) continue;
     const causes = await explain((subject) => judge.failsWithoutSampling(subject, what));
-    changes.push({ what, before, after, causes });
+    const reason = [from[what], to[what]].find(({ status }) => status === "inconclusive")?.reason;
+    changes.push({ what, before, after, causes, ...(reason && { reason }) });
   }
   return [
     ...changes,

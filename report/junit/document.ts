@@ -43,12 +43,24 @@ function testCase(suite: string, { name, classname = suite, status, message, det
   return `    ${element("testcase", { classname, name }, outcome)}\n`;
 }
 
+/** A dashboard takes cases of one name for retries of one test, and may show only the last. */
+function withDistinctNames(cases: readonly TestCase[]): TestCase[] {
+  const seen = new Map<string, number>();
+  return cases.map((one) => {
+    const key = JSON.stringify([one.classname, one.name]);
+    const count = (seen.get(key) ?? 0) + 1;
+    seen.set(key, count);
+    return count === 1 ? one : { ...one, name: `${one.name} (${count})` };
+  });
+}
+
 /** It has no times or host names, so that one commit gives one document. `output` is what concerns the whole suite. */
 export function junitXml(suite: string, cases: readonly TestCase[], output: readonly string[] = []): string {
   const count = (wanted: TestCase["status"]): number => cases.filter(({ status }) => status === wanted).length;
   const totals = { name: suite, tests: cases.length, failures: count("fail"), errors: count("inconclusive") };
   const shared = output.length > 0 ? `    ${element("system-out", {}, escapeXml(output.join("\n")))}\n` : "";
-  const body = `\n${cases.map((one) => testCase(suite, one)).join("")}${shared}  `;
+  const written = withDistinctNames(cases).map((one) => testCase(suite, one));
+  const body = `\n${written.join("")}${shared}  `;
   const inner = element("testsuite", { ...totals, skipped: count("waived") }, body);
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", totals, `\n  ${inner}\n`)}`;
 }

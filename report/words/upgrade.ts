@@ -41,15 +41,18 @@ function describeChange(change: Change, { from, to }: Releases): Note {
   }
 }
 
-function describeWhy({ what, causes }: Change): string {
-  if (causes.length > 0) return causes.map(describeCause).join("; and ");
+function describeWhy(change: Change, { from, to }: Releases): string {
+  const { what, before, causes } = change;
+  const open = "reason" in change ? [`only on ${before === "inconclusive" ? from : to}, ${change.reason}`] : [];
+  const known = [...causes.map(describeCause), ...open];
+  if (known.length > 0) return known.join("; and ");
   if (what === "defect") return "both releases have the defect, but the search showed a loss through it on only one";
   return "no single difference between the releases was found to account for it";
 }
 
 /** The changes that have one reason, and then that reason. */
 export function changeNotes(changes: readonly Change[], releases: Releases): Note[] {
-  return [...groupBy(changes, describeWhy)].flatMap(([why, same]): Note[] => [
+  return [...groupBy(changes, (change) => describeWhy(change, releases))].flatMap(([why, same]): Note[] => [
     ...same.map((change) => describeChange(change, releases)),
     ["Why", why],
   ]);

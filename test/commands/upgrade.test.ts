@@ -73,3 +73,11 @@ test.each([undefined, "kraft"])("the path between releases has words for every s
   const words = path.flatMap(({ causes }) => causes).map(describeCause);
   expect(words.filter((text) => /undefined|\b[a-z]+[A-Z]\w+/.test(text))).toEqual([]);
 });
+
+test("a verdict that only one release leaves open is put down to what left it open", async () => {
+  const settings = { replicationFactor: 1, kafka: "2.0,2.1" };
+  const result = await check([], { ...SEARCH, settings, survive: "reassign=1", writableWith: 0 });
+  const change = changeOf(result.upgrades[0].groups[0], "durability");
+  expect(change).toMatchObject({ before: "inconclusive", after: "pass", reason: result.results[0].durability.reason });
+  expect(unwrap(format(result))).toMatch(/INCONCLUSIVE to PASS\s+Why: +only on 2.0, before Kafka 2.1 the search/);
+});
