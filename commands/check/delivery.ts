@@ -1,8 +1,11 @@
 import type { DeliveryGuarantee } from "../../config/policy/policy.ts";
+import { KEYS } from "../../config/values.ts";
 import type { CheckPlan } from "../../properties/checker.ts";
-import type { Run } from "../../properties/run.ts";
+import { defectShown } from "../../properties/diagnosis.ts";
+import { executeLeniently, type Run } from "../../properties/run.ts";
 import { createReport } from "../../report/file/report.ts";
 import { DELIVERY_SCHEDULES, findBadDelivery } from "../../search/delivery.ts";
+import type { DefectId } from "../../settings/known-defects.ts";
 import { isSince } from "../../settings/releases.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { changeSettings } from "../change-settings.ts";
@@ -16,12 +19,15 @@ export interface Delivery extends Partial<Counterexample> {
   readonly duplicates: boolean;
   readonly reordering: boolean;
   readonly runs: number;
-  /** Producer settings under which the same search finds neither. */
+  /** The known defect that the story comes through, if any. */
+  readonly knownDefect?: DefectId | null;
+  /** The changes of the producers' settings after which the same search finds neither. */
   readonly fix: string | null;
 }
 
 const ONCE: CheckPlan = { properties: ["delivered-once"], anyLoss: false };
 const IN_ORDER: CheckPlan = { properties: ["delivered-in-order"], anyLoss: false };
+const IDEMPOTENT: CheckPlan = { properties: ["no-duplicates"], anyLoss: false };
 const SAFEST = { acks: "all", idempotence: true, maxInFlight: 1 } as const;
 
 const searched = new Map<string, readonly (Run | undefined)[]>();
@@ -33,9 +39,17 @@ function search(settings: Settings): readonly (Run | undefined)[] {
   return runs;
 }
 
-function findDeliveryFix(settings: Settings): string | null {
+function findDeliveryFix(settings: Settings, producers: readonly Settings[]): string | null {
   if (!isSince(settings.kafka, "0.11.0") || search(changeSettings(settings, SAFEST)).some(Boolean)) return null;
-  return "acks=all enable.idempotence=true max.in.flight.requests.per.connection=1";
+  return (Object.keys(SAFEST) as (keyof typeof SAFEST)[])
+    .filter((field) => producers.some((producer) => producer[field] !== SAFEST[field]))
+    .map((field) => `${KEYS[field]}=${SAFEST[field]}`)
+    .join(" ");
+}
+
+/** Only what Kafka promises an idempotent producer can be broken by a defect. */
+function defectIn({ settings, events }: Run): DefectId | null {
+  return defectShown(executeLeniently(settings, IDEMPOTENT, events), IDEMPOTENT);
 }
 
 export function judgeDelivery(
@@ -53,7 +67,8 @@ export function judgeDelivery(
     duplicates: duplicate !== undefined,
     reordering: reordered !== undefined,
     runs: DELIVERY_SCHEDULES * producers.length,
-    fix: run ? findDeliveryFix(run.settings) : null,
+    fix: run ? findDeliveryFix(run.settings, producers) : null,
+    ...(run && { knownDefect: defectIn(run) }),
     ...(run && keepCounterexample(createReport(run, { question: run === duplicate ? ONCE : IN_ORDER }), out)),
   };
 }

@@ -111,9 +111,19 @@ export function owesWrite(now: Snapshot, history: History): boolean {
   );
 }
 
-function findBlockedWrite(now: Snapshot, { record, result }: Probe): Evidence | undefined {
+/** Without a quorum, a broker stays the leader in name whatever becomes of it, and producers go on trying it. */
+function describeMissingLeader(now: Snapshot, history: History, record: string): Evidence {
+  const { leader: broker } = now.metadata.partition;
+  if (broker === NO_LEADER) return { record, message: "The partition has no leader, so it takes no writes." };
+  const state = isServing(replicaOf(now, broker))
+    ? "has not heard so, and takes no writes"
+    : "is down, so a new write fails with NETWORK_EXCEPTION";
+  return { record, broker, message: `Broker ${idOf(history, broker)} is named as the leader, but ${state}.` };
+}
+
+function findBlockedWrite(now: Snapshot, history: History, { record, result }: Probe): Evidence | undefined {
   const leader = actingLeader(now);
-  if (!leader) return { message: "The partition has no leader, so it takes no writes." };
+  if (!leader) return describeMissingLeader(now, history, record);
   const broker = leader.id;
   if (result === undefined) return { record, broker, message: "A new write is never answered." };
   if (result !== "ok") return { record, broker, message: `A new write is refused with ${result}.` };
@@ -134,7 +144,7 @@ export const converges: Property<"converges"> = {
   exemptions: ["min-isr-lowered", "deleted"],
   // Judged before the write as well as after it, because activity can hide a stall.
   atRest: (now, history, probe) =>
-    now.quorumLost ? undefined : ((probe && findBlockedWrite(now, probe)) ?? findDisagreement(now, history)),
+    now.quorumLost ? undefined : ((probe && findBlockedWrite(now, history, probe)) ?? findDisagreement(now, history)),
 };
 
 export const writable: Property<"writable"> = {
@@ -146,5 +156,5 @@ export const writable: Property<"writable"> = {
   },
   promisedWhen: "Never: it is the question that `check` asks of each outage",
   exemptions: [],
-  atRest: (now, _, probe) => probe && findBlockedWrite(now, probe),
+  atRest: (now, history, probe) => probe && findBlockedWrite(now, history, probe),
 };

@@ -61,7 +61,9 @@ function traceRecord({ start, steps }: Story, name: string): FollowedRecord {
     brokers.flatMap(({ holds }) => holds).find((position) => position.name === name);
   const views = [start, ...steps.map(({ after }) => after)];
   const written = views.findIndex(positionIn);
-  const answers = steps.map((step) => answerIn(step, name)?.result);
+  const answers = steps.map((step) =>
+    step.unsent?.record === name ? step.unsent.error : answerIn(step, name)?.result,
+  );
   const told = answers.indexOf("ok") + 1 || undefined;
   const failed = answers.findLastIndex((answer) => answer !== undefined && answer !== "ok");
   const refused = failed < 0 ? undefined : { frame: failed + 1, error: `${answers[failed]}` };

@@ -145,3 +145,12 @@ export function narrate(transition: Transition): Narration {
     summary: routine ? summaryOf(transition, action) : undefined,
   };
 }
+
+export function narrateUnsent({ record, error }: { readonly record: string; readonly error: string }): Narration {
+  return {
+    text: `A producer has a new write, ${record}, and no leader to send it to; ${record} fails with ${error}.`,
+    arrows: [mark("client", `${record} failed`)],
+    routine: false,
+    summary: undefined,
+  };
+}

@@ -1,22 +1,24 @@
 // Executes a run once more, and keeps each step with its words and the state after it.
 
-import type { Effect } from "../../model/index.ts";
+import { type Effect, NO_LEADER } from "../../model/index.ts";
 import type { CheckPlan } from "../../properties/checker.ts";
-import { Execution, type RunEvent } from "../../properties/execution.ts";
+import { Execution, type RunEvent, SETTLE } from "../../properties/execution.ts";
 import { lostRecords } from "../../properties/loss.ts";
 import type { Violation } from "../../properties/property.ts";
-import type { EffectOf } from "../../properties/trace.ts";
+import { actingLeader, type EffectOf } from "../../properties/trace.ts";
 import { brokerId } from "../../settings/broker-ids.ts";
 import { type FaultKind, faultKindOf } from "../../settings/budget.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { type ClusterView, type RecordPosition, viewCluster } from "./cluster-view.ts";
-import { type Narration, narrate } from "./narration.ts";
+import { type Narration, narrate, narrateUnsent } from "./narration.ts";
 
 export interface StoryStep extends Narration {
   /** `settle` itself changes nothing here: the events within it follow, as steps of their own. */
   readonly event: RunEvent;
   readonly effects: readonly Effect[];
   readonly fault: FaultKind | undefined;
+  /** A write that no broker gets, and the error that its producer gives it. */
+  readonly unsent?: { readonly record: string; readonly error: string };
   /** The followed records that are lost after this step. */
   readonly lost: readonly string[];
   readonly after: ClusterView;
@@ -108,6 +110,18 @@ export function tellSteps(
     steps.push({ ...narration, event, effects, fault: faultKindOf(event), lost, after });
   }
 
+  /** The verdict needs no write where nobody acts as the leader, but a reader wants to see what one meets. */
+  function tryWrite(record: string): void {
+    const { leader: broker } = execution.snapshot.metadata.partition;
+    if (broker !== NO_LEADER) {
+      execution.apply({ type: "produce", broker, record });
+      return;
+    }
+    const unsent = { record, error: "LEADER_NOT_AVAILABLE" };
+    const after = steps.at(-1)?.after ?? start;
+    steps.push({ ...narrateUnsent(unsent), event: SETTLE, effects: [], fault: undefined, unsent, lost, after });
+  }
+
   execution.onStep = (event) => keep(event, execution.effects.slice());
   for (const event of events) {
     if (execution.violation || !execution.allows(event)) break;
@@ -118,5 +132,8 @@ export function tellSteps(
   }
   // A cluster at rest goes on polling, which would bury what it came to.
   while (settling && execution.violation && isIdle(steps)) steps.pop();
-  return { skipped: skip, start, followed: follow, steps, executed, violation: execution.violation };
+  const { violation } = execution;
+  if (violation?.property === "writable" && violation.record && !actingLeader(execution.snapshot))
+    tryWrite(violation.record);
+  return { skipped: skip, start, followed: follow, steps, executed, violation };
 }

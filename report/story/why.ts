@@ -9,6 +9,7 @@ import { describeBlockageCause } from "./blockage-cause.ts";
 import { holdersIn, whyWithout } from "./copies.ts";
 import { decideBlockage, decideLoss } from "./deciding-step.ts";
 import { type DefectStep, findDefectStep } from "./defect-step.ts";
+import { explainDuplicate, explainReordering } from "./delivery-cause.ts";
 import { describeLossCause } from "./loss-cause.ts";
 import { type StepOptions, type Steps, viewAt } from "./steps.ts";
 
@@ -25,13 +26,20 @@ export interface WhyOptions extends StepOptions {
   readonly promises?: CheckPlan;
 }
 
-/** For a story in which writes are blocked, or a record is lost. */
+const DELIVERY_CAUSES = new Map([
+  ["delivered-once", explainDuplicate],
+  ["delivered-in-order", explainReordering],
+]);
+
+/** For a story in which writes are blocked, or a record is lost, stored twice or stored out of order. */
 function decide(settings: Settings, events: readonly RunEvent[], story: Steps): Why | undefined {
   const { skipped, steps, executed, violation } = story;
   if (violation?.property === "writable") {
     const step = Math.max(0, decideBlockage(settings, events.slice(0, executed - 1)) - skipped);
     return { step, cause: describeBlockageCause(viewAt(story, steps.length)) };
   }
+  const explainDelivery = violation && DELIVERY_CAUSES.get(violation.property);
+  if (explainDelivery && violation.record) return explainDelivery(settings, story, violation.record);
   // A loss that the settings permit may be on the way to another violation, and is not its cause.
   if (violation && violation.property !== "acked-writes-survive") return undefined;
   const [record] = story.followed;
@@ -63,6 +71,12 @@ function describeDefectStep({ step, ...flaw }: DefectStep, { skipped }: Steps): 
   return `${at} goes this way for lack of ${safeguards.join(" and ")}.`;
 }
 
+/** Kafka promises nothing of delivery as such, so a defect shows in what it promises an idempotent producer. */
+function promisesBehind({ violation }: Steps, question: CheckPlan): CheckPlan | undefined {
+  if (!violation || !isBuiltIn(violation.property)) return undefined;
+  return DELIVERY_CAUSES.has(violation.property) ? { properties: ["no-duplicates"], anyLoss: false } : question;
+}
+
 export function findWhy(
   settings: Settings,
   question: CheckPlan,
@@ -71,7 +85,7 @@ export function findWhy(
   options: WhyOptions,
 ): Why | undefined {
   const decision = decide(settings, events, story);
-  const promises = story.violation && isBuiltIn(story.violation.property) ? question : options.promises;
+  const promises = promisesBehind(story, question) ?? options.promises;
   const found = promises && findDefectStep(settings, promises, events, story);
   if (!found) return decision;
   return {

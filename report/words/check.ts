@@ -119,9 +119,10 @@ export function describeGroupSettings({ model }: GroupResult): string {
   return model ? describeSettings(model) : "unknown settings";
 }
 
-function describeDelivery({ duplicates, reordering, runs, message, report, fix }: Delivery): string {
+function describeDelivery({ duplicates, reordering, runs, message, report, fix, knownDefect }: Delivery): string {
   if (!duplicates && !reordering) return `no duplicate or reordering by retries in ${plural(runs, "directed run")}`;
-  return `${describeRetries({ duplicates, reordering })}. ${message}${fix ? ` Fix: ${fix} (rechecked).` : ""}${report ? ` Story: ${report}` : ""}`;
+  const defect = knownDefect ? ` That is Kafka's known defect ${knownDefect}.` : "";
+  return `${describeRetries({ duplicates, reordering })}. ${message}${defect}${fix ? ` Fix: ${fix} (rechecked).` : ""}${report ? ` Story: ${report}` : ""}`;
 }
 
 function deliveryNote({ delivery }: GroupResult): Note[] {

@@ -61,3 +61,18 @@ test("retries and requests in flight are read from a producer's file", async () 
     "max.in.flight.requests.per.connection": { value: 2, origin: { line: 3 } },
   });
 });
+
+const ONE_IN_FLIGHT = "max.in.flight.requests.per.connection";
+
+test.each([
+  [undefined, [ONE_IN_FLIGHT]],
+  ["acks=all\nenable.idempotence=true\n", [ONE_IN_FLIGHT]],
+  [`${REPEATING}${ONE_IN_FLIGHT}=1\n`, ["enable.idempotence"]],
+  ["acks=1\nenable.idempotence=false\n", ["acks", "enable.idempotence", ONE_IN_FLIGHT]],
+])("the fix for the producer %j lists only what changes", async (producer, keys) => {
+  const cwd = project(producer ? { "p.properties": producer } : {});
+  const args = `check ${producer ? "p.properties " : ""}--rf 1 ${QUICK} --require no-duplicates --format json`;
+  const [{ delivery, fix }] = (await invoke(args, { cwd })).json().results;
+  expect(delivery.fix.split(" ").map((pair) => pair.split("=")[0])).toEqual(keys);
+  expect([Object.keys(fix.changes), fix.edits.length, fix.costs.length]).toEqual([keys, keys.length, keys.length]);
+});

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { judgeDelivery } from "../../commands/check/delivery.ts";
 import { check, replay } from "../../index.ts";
 import { ANY_LOSS } from "../../properties/checker.ts";
 import { Execution, SETTLE } from "../../properties/execution.ts";
@@ -15,6 +16,8 @@ import { parseScenario } from "../../scenario/parse.ts";
 import { Simulation } from "../../scenario/simulation.ts";
 import { walk } from "../../search/messages/walk.ts";
 import { seededRandom } from "../../search/random.ts";
+import { completeSettings } from "../../settings/settings.ts";
+import { folder } from "../config/helpers.ts";
 
 const reports = Object.fromEntries(
   ["shrink-reports", "shrink-reports/defects"].flatMap((folder) =>
@@ -185,13 +188,49 @@ test.each([
     /broker \d down, only 2 replicas are in sync, and min.insync.replicas asks for 3/,
   ],
   [{ replicationFactor: 3, minInsyncReplicas: 3, acks: "1" }, /probe is ACKNOWLEDGED/, /only 2 replicas are in sync/],
-  [{ replicationFactor: 1, minInsyncReplicas: 1 }, /nobody can lead/, /No replica is running/],
+  [{ replicationFactor: 1, minInsyncReplicas: 1 }, /probe fails with LEADER_NOT_AVAILABLE/, /No replica is running/],
 ])("a blocked-write story shows the write, and why: %j", async (settings, shown, cause) => {
   const { availability } = (await check([], { settings, survive: "elect=1", runs: 1 })).results[0];
   const story = tellReport(availability.details);
   expect(story.steps.map(({ text }) => text).join("\n")).toMatch(shown);
   expect(story.why.cause).toMatch(cause);
   expect(story.steps[story.why.step - 1].fault).toBe("stop");
+});
+
+test.each([
+  [{ replicationFactor: 1 }, "LEADER_NOT_AVAILABLE", /has no leader/],
+  [{ replicationFactor: 1, acks: "0" }, "LEADER_NOT_AVAILABLE", /has no leader/],
+  [{ replicationFactor: 3, controllers: "@1" }, "NETWORK_EXCEPTION", /Broker 1 is named as the leader, but is down/],
+  [{ replicationFactor: 2, minInsyncReplicas: 2 }, "NOT_ENOUGH_REPLICAS", /is refused/],
+])("with %j, every format and the scenario end in a write that gets %s", async (settings, error, message) => {
+  const result = await check([], { settings, survive: "none", runs: 1, workers: 1, out: folder({}) });
+  const { availability } = result.results[0];
+  const { details, scenario, report } = availability;
+  expect(details.violation.message).toMatch(message);
+  expect(readFileSync(scenario, "utf8")).toContain(`result.m1=${error}`);
+  expect(format(result)).toContain(`fails with ${error}.`);
+  const markdown = render(result, "markdown", { colors: NO_COLORS, program: "isrcheck" });
+  expect(markdown.replaceAll("\\", "")).toContain(`probe fails with ${error}.`);
+  const { followed, frames } = reportStory("", availability, "isrcheck");
+  expect(followed).toMatchObject([{ name: "probe", refused: { frame: frames.length - 1, error } }]);
+  expect(await replay(report)).toMatchObject({ outcome: "reproduced", step: 2 });
+});
+
+test.each([
+  [{}, "no-duplicates", "first-batch-overtaken", /m2 is written a second time: the producer has started a new epoch/],
+  [{}, "in-order", "first-batch-overtaken", /m2 is written ahead of m1.*NOT_LEADER_OR_FOLLOWER \(step 3\)/],
+  [{ replicationFactor: 1, minInsyncReplicas: 1 }, "no-duplicates", "one-batch-snapshot", /m1 is written a second/],
+  [{ idempotence: false }, "no-duplicates", null, /without idempotence.*first written at step 2.*no acknowledgement/],
+  [{ idempotence: false }, "in-order", null, /m2 is written ahead of m1, as max.in.flight/],
+])("a delivery with %j that breaks %s comes through %s, and says why", (given, required, defect, cause) => {
+  const settings = completeSettings({ replicationFactor: 3, minInsyncReplicas: 2, ...given });
+  const { details, knownDefect } = judgeDelivery([settings], [required], undefined);
+  const { why, steps } = tellReport(details);
+  expect([knownDefect, /known defect (\S+) acts/.exec(why.cause)?.[1] ?? null]).toEqual([defect, defect]);
+  expect(why.cause).toMatch(cause);
+  expect(why.defect?.label).toBe(defect ? "Kafka's defect" : undefined);
+  const { stored } = steps[why.step - 1].effects.find(({ kind }) => kind === "appended");
+  expect(stored.offset).toBe(required === "in-order" ? 0 : 2);
 });
 
 test("the manual says of each safeguard what a story says", () => {

@@ -11,6 +11,13 @@ import type { Part } from "./plan.ts";
 import { Sheet } from "./sheet.ts";
 
 const FIELDS = ["replicationFactor", "minInsyncReplicas", "uncleanLeaderElection", "flushMessages", "acks"] as const;
+/** What Delivery may ask of a producer. */
+const RETRY_CHANGES = [
+  { field: "acks", value: "all", cost: "every write waits for the followers" },
+  { field: "idempotence", value: true, cost: "brokers keep state for each producer" },
+  { field: "maxInFlight", value: 1, cost: "one request in flight at a time" },
+] as const;
+type RetryChange = (typeof RETRY_CHANGES)[number];
 const JAVA_RETRIES = 2 ** 31 - 1;
 
 export interface Inputs {
@@ -32,6 +39,8 @@ export async function draftFix(part: Part, { sites, clients, policy }: Inputs, s
   const delivery = result.delivery?.status === "fail" ? result.delivery.fix : null;
   const isStuck = result.durability.status === "fail" || result.availability.status === "fail";
   if (!remedy && (!delivery || isStuck)) return null;
+  const asked = Object.fromEntries(delivery?.split(" ").map((one) => one.split("=")) ?? []);
+  const retrying = RETRY_CHANGES.filter(({ field }) => KEYS[field] in asked);
   const sheet = new Sheet(speller);
   const deciding = new Map<string, Set<string>>();
   if (sites) {
@@ -54,19 +63,19 @@ export async function draftFix(part: Part, { sites, clients, policy }: Inputs, s
     const topic = group.topics.find(({ shape }) => shape) ?? group.topics[0];
     if (remedy) await changeDeployment({ sheet, sites, topic, before: part.subject, remedy });
     listed.clear();
-    if (delivery) for (const topic of group.topics) await changeRetries({ sheet, sites, sitesOf }, topic);
+    if (delivery) for (const topic of group.topics) await changeRetries({ sheet, sites, sitesOf }, topic, retrying);
   }
   if (remedy && part.needsRelease) {
     const holds = `this passes on ${remedy.subject.settings.kafka}, but not on every release that the inputs allow`;
     sheet.need(`state the release, or give --kafka: ${holds}`);
   }
-  const changes = {
-    ...remedy?.changes,
-    ...Object.fromEntries(delivery?.split(" ").map((one) => one.split("=")) ?? []),
-  };
+  const changes = { ...remedy?.changes, ...asked };
   return {
     changes,
-    costs: [...(remedy?.costs ?? []), ...(delivery ? ["one request in flight at a time"] : [])],
+    costs: [
+      ...(remedy?.costs ?? []),
+      ...retrying.filter(({ field }) => !remedy?.changes[KEYS[field]]).map(({ cost }) => cost),
+    ],
     runs: remedy?.runs ?? 0,
     keys: Object.fromEntries(Object.keys(changes).map((key) => [key, [...(deciding.get(key) ?? [key])]])),
     ...sheet.contents(),
@@ -120,10 +129,8 @@ async function setApart({ sheet, sites }: Draft, topic: TopicConfiguration, minI
 }
 
 /** Idempotence needs acks=all and some retries, or the producer does not start. */
-async function changeRetries(draft: Draft, topic: TopicConfiguration): Promise<void> {
-  await setField(draft, topic, "acks", "all");
-  await setField(draft, topic, "idempotence", true);
-  await setField(draft, topic, "maxInFlight", 1);
+async function changeRetries(draft: Draft, topic: TopicConfiguration, changes: readonly RetryChange[]): Promise<void> {
+  for (const { field, value } of changes) await setField(draft, topic, field, value);
   for (const site of draft.sitesOf(topic, "retries")) {
     if (site.value === 0) await draft.sheet.set(site, topic, JAVA_RETRIES);
   }
