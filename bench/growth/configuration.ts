@@ -62,6 +62,21 @@ export const CONFIGURATION_CASES: Cases = {
   "policy-names": policy("topics", (index) => `match: s-${index}.events, writable-with: 1`),
   "policy-globs": policy("topics", (index) => `match: "*-${index}.{events,logs}", writable-with: 1`),
   "policy-waivers": policy("waivers", (index) => `match: "s-${index}.*", concern: durability, reason: known`),
+  // Each reason makes a group of its own, which only `check` judges.
+  "policy-reasons": {
+    sizes: [400, 4000],
+    unit: "waivers and topics",
+    job: (size) => ({
+      args: ["check", ".", "--runs", "2"],
+      files: {
+        ...listing(size, 1, [
+          [3, "min.insync.replicas=2,unclean.leader.election.enable=false"],
+          [3, "min.insync.replicas=1,unclean.leader.election.enable=false"],
+        ]),
+        "isrcheck.yaml": `schema: 1\nwaivers:\n${times(size, (index) => `  - {match: "s-${index}.*", concern: durability, reason: r${index}}\n`).join("")}`,
+      },
+    }),
+  },
   "policy-producers": policy(
     "topics",
     (index) => `match: "s-${index}.*", producers: ${index}.properties`,

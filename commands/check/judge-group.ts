@@ -3,7 +3,6 @@
 import type { Concern } from "../../config/policy/policy.ts";
 import { listAssumptions } from "./assumptions.ts";
 import { CUT_SHORT, unlessAborted } from "./cut-short.ts";
-import { judgeDelivery } from "./delivery.ts";
 import type { SearchLimits } from "./durability.ts";
 import { assumedKeys, type Group, guessedKeys } from "./groups.ts";
 import type { Judge, Subject } from "./judge.ts";
@@ -57,7 +56,7 @@ function judgeMissing({ topics, waived }: Group): Partial<Record<Concern, Verdic
 
 const UNJUDGED = { durability: CUT_SHORT, availability: CUT_SHORT, margin: null, fix: null };
 
-export async function judgeGroup(judge: Judge, group: Group, { out, signal }: SearchLimits): Promise<GroupResult> {
+export async function judgeGroup(judge: Judge, group: Group, { signal }: SearchLimits): Promise<GroupResult> {
   const { topics, requirements } = group;
   const [{ cluster, settings, model, quorum, neverCreated, shape }] = topics;
   // A producer that is judged by itself has no topic, so only a place tells two apart.
@@ -70,7 +69,7 @@ export async function judgeGroup(judge: Judge, group: Group, { out, signal }: Se
       : { durability: noFactor, availability: noFactor, ...judgeMissing(group), margin: null, fix: null };
   const placement = describePlacement(topics);
   const delivery =
-    group.producers.length > 0 && !signal?.aborted ? judgeDelivery(group.producers, group.guarantees, out) : null;
+    group.producers.length > 0 && !signal?.aborted ? judge.delivery(group.producers, group.guarantees) : null;
   return {
     cluster,
     topics: distinct.map(({ topic }) => topic),

@@ -1,4 +1,4 @@
-import type { Concern, Requirements } from "../../config/policy/policy.ts";
+import type { Concern, DeliveryGuarantee, Requirements } from "../../config/policy/policy.ts";
 import { withoutVoters, withVoters } from "../../config/resolve/modelled-voters.ts";
 import { heed } from "../../scenario/heed.ts";
 import {
@@ -11,6 +11,7 @@ import { isFailing } from "../../settings/known-defects.ts";
 import { isSince } from "../../settings/releases.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { judgeAvailability } from "./availability.ts";
+import { type Delivery, judgeDelivery } from "./delivery.ts";
 import {
   checkArguments,
   enumerateDurability,
@@ -52,11 +53,18 @@ const LEAST_SHARE = 100;
 
 /** Runs the searches, and each only once for equal settings. */
 export class Judge {
+  /** The assumed keys that decide a verdict. */
+  readonly deciding = new Memo<string[]>();
   private readonly limits: SearchLimits;
   private readonly losing = new Memo<boolean>();
   private readonly operated = new Memo<OperatorSearchResult>();
   private readonly stories = new Memo<StoryLoss | undefined>();
   private readonly searched = new Memo<Promise<Sampled>>();
+  private readonly blocking = new Memo<boolean>();
+  private readonly durabilities = new Memo<Promise<Verdict>>();
+  private readonly availabilities = new Memo<Verdict>();
+  private readonly deliveries = new Memo<Delivery>();
+  private readonly ranked = new Memo<Margin["loss"]>();
   private readonly losses = new Memo<Pick<Margin, "loss" | "stranded">>();
   private readonly outages = new Memo<Pick<Margin, "brokersDown" | "rackDown">>();
 
@@ -72,8 +80,10 @@ export class Judge {
   /** A failure that needs no sampling to find. False is no pass: it only spares a search that would fail. */
   failsWithoutSampling(given: Subject, concern: Concern): boolean {
     const { survive, writableWith } = given.requirements;
-    if (concern === "availability")
-      return Boolean(given.quorum?.ephemeral || findBlockage(given, writableWith).blocked);
+    if (concern === "availability") {
+      const blocks = (): boolean => Boolean(given.quorum?.ephemeral || findBlockage(given, writableWith).blocked);
+      return this.blocking.get([given.settings, given.quorum, given.sparedRack, writableWith], blocks);
+    }
     const settings = searchedSettings(given);
     const subject = { ...given, settings };
     const loses = (): boolean =>
@@ -86,6 +96,35 @@ export class Judge {
   async durability(given: Subject, keep: boolean, sharers = 1): Promise<Verdict> {
     await this.heed();
     const subject = { ...given, settings: searchedSettings(given) };
+    const key = [subject.settings, subject.requirements, keep, sharers];
+    return this.durabilities.get(key, () => this.judgeDurability(subject, keep, sharers));
+  }
+
+  availability(subject: Subject): Verdict {
+    const { settings, quorum, sparedRack, requirements } = subject;
+    return this.availabilities.get([settings, quorum, sparedRack, requirements], () =>
+      judgeAvailability(subject, requirements, this.limits.out),
+    );
+  }
+
+  delivery(producers: readonly Settings[], required: readonly DeliveryGuarantee[]): Delivery {
+    return this.deliveries.get([producers, required], () => judgeDelivery(producers, required, this.limits.out));
+  }
+
+  /** `headline` is the verdict's own loss, if it has one. */
+  margin(subject: Subject, headline: FaultCounts | undefined): Margin {
+    const { settings, quorum, requirements } = subject;
+    const searched = searchedSettings(subject);
+    const { loss, stranded } = this.losses.get(searched, () => measureLosses(searched, this.limits.signal));
+    const sets = headline ? [headline, ...loss] : loss;
+    return {
+      loss: this.ranked.get([sets, requirements.survive], () => rankLosses(sets, requirements.survive)),
+      stranded,
+      ...this.outages.get([settings, quorum], () => measureOutages(subject)),
+    };
+  }
+
+  private async judgeDurability(subject: Subject, keep: boolean, sharers: number): Promise<Verdict> {
     const { settings, requirements } = subject;
     const runs = Math.max(Math.ceil(this.limits.runs / sharers), Math.min(this.limits.runs, LEAST_SHARE));
     const limits = keep ? this.limits : { ...this.limits, runs, out: undefined, run: undefined };
@@ -98,22 +137,6 @@ export class Judge {
     const { complete, states } = this.operate(subject);
     const knownDefects = keep ? listDefects(settings, requirements, met, limits) : undefined;
     return { ...verdict, operatorLevel: { complete, states }, knownDefects };
-  }
-
-  availability(subject: Subject): Verdict {
-    return judgeAvailability(subject, subject.requirements, this.limits.out);
-  }
-
-  /** `headline` is the verdict's own loss, if it has one. */
-  margin(subject: Subject, headline: FaultCounts | undefined): Margin {
-    const { settings, quorum, requirements } = subject;
-    const searched = searchedSettings(subject);
-    const { loss, stranded } = this.losses.get(searched, () => measureLosses(searched, this.limits.signal));
-    return {
-      loss: rankLosses(headline ? [headline, ...loss] : loss, requirements.survive),
-      stranded,
-      ...this.outages.get([settings, quorum], () => measureOutages(subject)),
-    };
   }
 
   /** What an operator can do, then the losses that we know, then races at random. The first to fail decides. */

@@ -94,10 +94,12 @@ export function findDecidingAssumptions(
   assumed: readonly string[],
   open: Open,
 ): string[] {
-  const fails = judge.failsWithoutSampling(subject, concern);
-  return assumed.filter((key) =>
-    vary(subject, key, open).some((other) => judge.failsWithoutSampling(other, concern) !== fails),
-  );
+  return judge.deciding.get([subject, concern, assumed, open.alternatives], () => {
+    const fails = judge.failsWithoutSampling(subject, concern);
+    return assumed.filter((key) =>
+      vary(subject, key, open).some((other) => judge.failsWithoutSampling(other, concern) !== fails),
+    );
+  });
 }
 
 export function undecided(keys: readonly string[]): Verdict {

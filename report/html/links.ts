@@ -8,9 +8,12 @@ import { reportStory } from "./story.ts";
 export type AddStory = (label: string, title: string, source?: StorySource) => StoryLink[];
 
 export function addingTo(stories: StoryPage[], program: string): AddStory {
+  // Each story is told once, however many groups have it.
+  const told = new Map<StorySource["details"], StoryPage | undefined>();
   return (label, title, source = {}) => {
-    const story = reportStory(title, source, program);
-    return story ? [{ label, story: stories.push(story) }] : [];
+    const story = told.get(source.details) ?? reportStory(title, source, program);
+    told.set(source.details, story);
+    return story ? [{ label, story: stories.push({ ...story, title }) }] : [];
   };
 }
 

@@ -7,6 +7,8 @@ import type { Result } from "../../commands/result.ts";
 import type { Unread } from "../../config/configuration.ts";
 import type { ClusterOffsets } from "../../kafka/inspect/offsets.ts";
 import type { ScenarioResult } from "../../scenario/run.ts";
+import { groupBy } from "../../settings/group-by.ts";
+import { listPartitions } from "../../settings/partition-names.ts";
 import { explainLines, renderText, scenarioText } from "../text/results.ts";
 import { counterexampleLines } from "../text/story.ts";
 import { plain, type TextStyle } from "../text/terminal.ts";
@@ -25,17 +27,51 @@ import { describeTopics, placeOf, topicName } from "../words/topics.ts";
 import { describeUpgrade, releaseSuffix, upgradeTitle } from "../words/upgrade.ts";
 import { junitXml, type TestCase } from "./document.ts";
 
-function verdictCase(result: CheckResult, group: GroupResult, verdict: WordedVerdict, style: TextStyle): TestCase {
+/** What tells apart groups of the same topics: their partitions, or for a producer by itself, its file. */
+function whichOf({ placement, places: [place] }: GroupResult): string {
+  if (!placement) return place?.file ?? "as configured";
+  return `${listPartitions(placement.topics)}${placement.topics.some(({ planned }) => planned) ? " as planned" : ""}`;
+}
+
+/** Dashboards follow a test by its name, so that must not change when a line moves, nor be that of another. */
+function nameGroups(result: CheckResult): Map<GroupResult, string> {
+  const named = groupBy(
+    result.results,
+    (group) => describeTopics({ ...group, places: [] }) + releaseSuffix(result, group),
+  );
+  return new Map(
+    [...named].flatMap(([name, groups]) =>
+      groups.map((group) => [group, groups.length > 1 ? `${name} (${whichOf(group)})` : name] as const),
+    ),
+  );
+}
+
+/** Each story is told once, however many groups have it. */
+function storyTeller(style: TextStyle): (verdict: WordedVerdict) => string[] {
+  const told = new Map<unknown, string[]>();
+  return (verdict) => {
+    const lines = told.get(verdict.details) ?? counterexampleLines(verdict, style);
+    if (verdict.details) told.set(verdict.details, lines);
+    return lines;
+  };
+}
+
+function verdictCase(
+  name: string,
+  group: GroupResult,
+  verdict: WordedVerdict,
+  story: readonly string[],
+  style: TextStyle,
+): TestCase {
   const { concern, status, summary: message } = verdict;
   const lines = [
     ...[message, `Settings: ${describeGroupSettings(group)}`].map(plain),
-    ...(verdict.property ? ["", ...counterexampleLines(verdict, style), ""] : []),
+    ...(story.length > 0 ? ["", ...story, ""] : []),
     ...describeGroupNotes(group, style.verbose).map(noteLine).map(plain),
     plain(`Topics: ${group.topics.map(topicName).join(", ")}`),
   ];
   return {
-    // Dashboards follow a test by its name, so that must not change when a line moves.
-    name: describeTopics({ ...group, places: [] }) + releaseSuffix(result, group),
+    name,
     classname: `isrcheck.${concern}`,
     status,
     message,
@@ -101,11 +137,16 @@ function scenarioCase(file: string, results: readonly ScenarioResult[], style: T
 
 function checkJunit(result: CheckResult, style: TextStyle): string {
   const { status, now, unread, offsets, results, upgrades = [] } = result;
+  const [names, tell] = [nameGroups(result), storyTeller(style)];
   const cases = [
     ...(now ? [nowCase(now, style)] : []),
     ...unread.map(unreadCase),
     ...(offsets ? [offsetsCase(offsets, style)] : []),
-    ...results.flatMap((group) => verdictsOf(group).map((one) => verdictCase(result, group, one, style))),
+    ...results.flatMap((group) =>
+      verdictsOf(group).map((one) =>
+        verdictCase(names.get(group) ?? "", group, one, one.property ? tell(one) : [], style),
+      ),
+    ),
   ];
   const notes = [
     ...upgrades.flatMap((one) => [upgradeTitle(one), ...describeUpgrade(one, style.verbose).map(noteLine)]),

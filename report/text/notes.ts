@@ -15,7 +15,8 @@ const TIED = /(?<=(?:^|[ (])(?:--[a-z-]+|\(?[\d,]*\d)) | (?=-\S)/g;
 
 /** Lines that start at `column`, with the first left for the caller to lead up to it. `whole` is never broken. */
 export function hanging(text: string, column: number, whole: readonly (string | undefined)[] = []): string {
-  const kept = whole.flatMap((part) => (part ? plain(part) : []));
+  // Thousands of topics may name one file, and only a part with a blank can be broken.
+  const kept = [...new Set(whole)].map((part) => plain(part ?? "")).filter((part) => part.includes(" "));
   const tied = kept.reduce((all, part) => all.replaceAll(part, () => part.replaceAll(" ", TIE)), plain(text));
   return wrap(tied.replace(TIED, TIE), LINE_WIDTH - column)
     .join(`\n${" ".repeat(column)}`)

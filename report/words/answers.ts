@@ -8,6 +8,14 @@ import { describeTopics } from "./topics.ts";
 
 /** Each list has one answer, so its first group speaks for all. They keep the order of their first groups. */
 export function byAnswer(groups: readonly GroupResult[]): GroupResult[][] {
+  // Many groups differ only in a waiver's reason, and a margin is slow to put in words.
+  const margins = new Map<GroupResult, unknown>();
+  const marginKey = ({ margin, policy, durability, placement }: GroupResult): string =>
+    JSON.stringify([margin, policy, durability.faults, placement?.degraded]);
+  for (const alike of groupBy(groups, marginKey).values()) {
+    const words = describeMargin(alike[0], true);
+    for (const group of alike) margins.set(group, words);
+  }
   const answer = (group: GroupResult): string =>
     JSON.stringify([
       group.cluster,
@@ -21,7 +29,7 @@ export function byAnswer(groups: readonly GroupResult[]): GroupResult[][] {
         message,
         details,
       ]),
-      describeMargin(group, true),
+      margins.get(group),
     ]);
   return [...groupBy(groups, answer).values()];
 }
