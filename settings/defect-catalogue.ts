@@ -130,6 +130,17 @@ export const CATALOGUE = {
     lowersRisk:
       "Keep unclean election off. After one, empty the logs of the replicas that were ahead before they return.",
   },
+  "hw-below-log-start": {
+    summary:
+      "A replica that restarts with its log start within a batch moves its high watermark back to the start of that batch, below the log start.",
+    releases: "0.11 and later",
+    needs: since("0.11.0"),
+    ...UNFIXED,
+    evidence: "kafka-classes",
+    repair: "hw-within-log",
+    breaks: ["offsets-ordered"],
+    lowersRisk: "Keep unclean election off.",
+  },
   "unregistered-fetch": {
     summary:
       "A restarted broker fetches before it has a broker epoch, so a late request to admit it is not checked against a further restart that cost it records.",

@@ -90,6 +90,7 @@ export interface Rules {
   readonly lsoFromLog: boolean;
   readonly cutToBatchStart: boolean;
   readonly rebuildKeepsProducers: boolean;
+  readonly hwWithinLog: boolean;
 }
 
 function selectRules(settings: Settings): Rules {
@@ -146,6 +147,7 @@ function selectRules(settings: Settings): Rules {
     deletedEpochsKept: on("deleted-epochs-kept"),
     onlyLeaderRefuses: on("only-leader-refuses"),
     cutToBatchStart: on("cut-to-batch-start"),
+    hwWithinLog: on("hw-within-log"),
     lsoFromLog: on("lso-from-log"),
     // Before KIP-360 a deletion had other effects on producer state, which are not modelled.
     rebuildKeepsProducers: on("rebuild-keeps-producers") || !since("2.5"),

@@ -46,6 +46,7 @@ export const SAFEGUARD_SINCE = {
   "lso-from-log": null,
   "cut-to-batch-start": null,
   "rebuild-keeps-producers": null,
+  "hw-within-log": null,
 } as const;
 
 export type Safeguard = keyof typeof SAFEGUARD_SINCE;

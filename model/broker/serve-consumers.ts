@@ -13,7 +13,7 @@ export const TAIL_OFFSETS = 8;
 
 /** What a consumer is handed from offset `from` on. The client drops markers and aborted records. */
 export function readable({ log, rules }: Broker, isolation: Isolation, from: number | "tail"): RecordAtOffset[] {
-  resolveHighWatermark(log);
+  resolveHighWatermark(log, rules);
   const committedOnly = isolation === "read_committed";
   const end = committedOnly ? lastStableOffset(log, rules) : log.hw;
   const seen: RecordAtOffset[] = [];

@@ -45,9 +45,9 @@ export function maybeIncrementHighWatermark(leader: Leader, outbox: Outbox): voi
     if (id === leader.id || replica.leo >= candidate) continue;
     if (has(awaited, id) || isAboutToJoin(leader, id)) candidate = replica.leo;
   }
-  resolveHighWatermark(log);
+  resolveHighWatermark(log, rules);
   if (candidate <= log.hw) return;
   setHighWatermark(log, candidate);
-  resolveHighWatermark(log);
+  resolveHighWatermark(log, rules);
   outbox.effects.push({ kind: "hw-advanced", broker: leader.id });
 }

@@ -139,7 +139,7 @@ export function handleFetch(
   if (response.kind === "error")
     outbox.effects.push({ kind: "fetch-refused", broker: broker.id, error: response.error });
   if (response.kind !== "records" || response.records.length > 0) return response;
-  resolveHighWatermark(broker.log);
+  resolveHighWatermark(broker.log, broker.rules);
   return undefined;
 }
 

@@ -110,7 +110,7 @@ export function endOfSegment(log: Log, offset: number): number {
 /** Where a read_committed consumer stops. */
 export function lastStableOffset(log: Log, { lsoFromLog }: Rules): number {
   const unstable = lsoFromLog ? firstUnstableOffset(log.transactions, log.hw) : log.firstUnstable;
-  return Math.max(log.logStart, Math.min(unstable, log.hw));
+  return Math.min(Math.max(log.logStart, unstable), log.hw);
 }
 
 /** Kafka does this after an append and when the HW or the log start is set, but not after every truncation. */
@@ -161,10 +161,10 @@ export function setHighWatermark(log: Log, hw: number): void {
 }
 
 /** Kafka looks up the HW's place in the files only when it needs it. That also brings the last stable offset up to date. */
-export function resolveHighWatermark(log: Log): void {
+export function resolveHighWatermark(log: Log, { hwWithinLog }: Rules): void {
   if (!log.hwUnresolved) return;
   log.hwUnresolved = false;
-  log.hw = locate(log, log.hw);
+  log.hw = Math.max(locate(log, log.hw), hwWithinLog ? log.logStart : 0);
   findFirstUnstable(log, log.hw);
 }
 
@@ -217,6 +217,7 @@ export function recover(log: Log, rules: Rules, cleanShutdown: boolean): void {
   const logStart = Math.max(log.logStartCheckpoint, log.segments[0]);
   if (logStart > leo(log)) restartAt(log, logStart);
   log.logStart = logStart;
+  if (!rules.firstModel) log.flushed = Math.max(log.flushed, logStart);
   truncateEpochsFrom(log.epochs, leo(log));
   if (!rules.firstModel) truncateEpochsBefore(log.epochs, log.logStartCheckpoint);
   removeStraySnapshots(log);

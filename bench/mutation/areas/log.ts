@@ -52,7 +52,7 @@ export const LOG_MUTANTS: readonly Mutant[] = [
     [
       "lso-below-log-start",
       "the LSO is not raised to the log start",
-      "Math.max(log.logStart, Math.min(unstable, log.hw))",
+      "Math.min(Math.max(log.logStart, unstable), log.hw)",
       "Math.min(unstable, log.hw)",
     ],
   ]),
