@@ -9,7 +9,7 @@ import type { Judged } from "../fix/plan.ts";
 import type { ShapedTopic } from "../placement.ts";
 import { likelySubjects } from "../unknowns.ts";
 import type { NowFinding } from "./result.ts";
-import { findQuorumRisk } from "./voters.ts";
+import { type QuorumRisk, quorumRisks } from "./voters.ts";
 
 const UNKNOWN_RACK = "no input gives the rack of every replica; add the brokers' files, or --racks ID=RACK,...";
 
@@ -43,9 +43,14 @@ export function assessor(
   const { writableWith } = group.requirements;
   const model = first.model as Settings;
   const readings = likelySubjects({ settings: model, quorum: first.quorum, requirements: group.requirements }, first);
-  const risk = result.availability.status === "pass" ? findQuorumRisk(group, absent) : undefined;
+  const riskOf = result.availability.status === "pass" ? quorumRisks(group, absent) : undefined;
   const known = new Map<Settings, Map<string, Assessment>>();
-  const assess = (partition: ObservedPartition, down: number | readonly number[], lacksRacks: boolean): Assessment => {
+  const assess = (
+    partition: ObservedPartition,
+    down: number | readonly number[],
+    lacksRacks: boolean,
+    risk: QuorumRisk | undefined,
+  ): Assessment => {
     const outcomes = readings.map(({ subject, reason }) => {
       const settings = observed.of(subject.settings, partition);
       const { state } = afterStopping(settings, []);
@@ -72,7 +77,8 @@ export function assessor(
       tooShortFor: fails && isUp ? writableWith : undefined,
     };
   };
-  return ({ brokers }, partition) => {
+  return (topic, partition) => {
+    const { brokers } = topic;
     // What a partition with every replica in sync withstands is the verdict on its settings and placement.
     const isSettled = !isDegraded(partition) && (writableWith === "rack" || result.availability.status === "pass");
     const ids = modelledReplicas(partition);
@@ -81,8 +87,9 @@ export function assessor(
     const lacksRacks = racks !== undefined && ids.some((id) => !brokers?.racks.get(id));
     const settings = observed.of(model, partition);
     const assessments = known.get(settings) ?? new Map<string, Assessment>();
-    const key = `${down} ${lacksRacks}`;
-    const assessment = assessments.get(key) ?? assess(partition, down, lacksRacks);
+    const risk = riskOf?.(topic, partition);
+    const key = `${down} ${lacksRacks} ${JSON.stringify(risk)}`;
+    const assessment = assessments.get(key) ?? assess(partition, down, lacksRacks, risk);
     known.set(settings, assessments.set(key, assessment));
     return assessment;
   };

@@ -1,13 +1,18 @@
 // Voters that are down now leave the quorum less to spare than its layout promises.
 
-import type { ClusterVoter } from "../../../config/configuration.ts";
-import { withVoters } from "../../../config/resolve/modelled-voters.ts";
+import type { ClusterVoter, Quorum } from "../../../config/configuration.ts";
+import { type Partition, settledReplicas } from "../../../config/placement.ts";
+import type { Requirements } from "../../../config/policy/policy.ts";
+import { seenFrom, withVoters } from "../../../config/resolve/modelled-voters.ts";
+import { byRack, placedOn, racksOf } from "../../../config/shapes.ts";
 import { listFew } from "../../../settings/lists.ts";
+import type { Settings } from "../../../settings/settings.ts";
 import type { Group } from "../groups.ts";
 import { findBlockage, type LostQuorum } from "../outages.ts";
+import type { ShapedTopic } from "../placement.ts";
 
 /** The outage that the policy allows would cost the quorum, and block writes. With `reason`, only perhaps. */
-interface QuorumRisk {
+export interface QuorumRisk {
   readonly lostQuorum?: LostQuorum;
   readonly reason?: string;
 }
@@ -27,9 +32,37 @@ export function absentBrokers(groups: readonly Group[]): Map<string | null, Set<
   return absent;
 }
 
-export function findQuorumRisk({ topics, requirements }: Group, absent = new Set<number>()): QuorumRisk | undefined {
-  const [{ model, quorum }] = topics;
-  if (!model || !quorum) return undefined;
+/** A shape counts voters and does not tell which are down, so its partitions can differ in their risk. */
+export function quorumRisks(
+  { requirements }: Group,
+  absent = new Set<number>(),
+): (topic: ShapedTopic, partition: Partition) => QuorumRisk | undefined {
+  const known = new Map<string, QuorumRisk | undefined>();
+  return ({ model, quorum, brokers, shape }, partition) => {
+    if (!model || !quorum || (absent.size === 0 && quorum.voters.every(({ alive }) => alive !== false)))
+      return undefined;
+    const ids = shape ? byRack(settledReplicas(partition), brokers) : undefined;
+    const racked = model.racks ? brokers : undefined;
+    // Brokers and racks without a voter are interchangeable.
+    const racks = ids && racksOf(ids, racked);
+    const key = JSON.stringify([
+      ids?.map((id) => quorum.voters.findIndex((voter) => voter.id === id)),
+      racks?.map((rack) => (quorum.voters.some((voter) => voter.rack === rack) ? rack : racks.indexOf(rack))),
+    ]);
+    if (!known.has(key)) {
+      const settings = ids ? placedOn(model, ids, racked) : model;
+      known.set(key, findQuorumRisk(settings, seenFrom(quorum, ids) ?? quorum, requirements, absent));
+    }
+    return known.get(key);
+  };
+}
+
+function findQuorumRisk(
+  model: Settings,
+  quorum: Quorum,
+  requirements: Requirements,
+  absent: ReadonlySet<number>,
+): QuorumRisk | undefined {
   const without = (isDown: (voter: ClusterVoter) => boolean): LostQuorum | undefined => {
     if (!quorum.voters.some(isDown)) return undefined;
     const voters = quorum.voters.map((voter) => ({ ...voter, alive: !isDown(voter) }));
