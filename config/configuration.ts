@@ -33,8 +33,10 @@ export interface ClusterVoter {
   readonly isBroker: boolean;
   /** It is combined with a broker that holds no replica of the partitions at hand. */
   readonly isApart?: boolean;
-  /** Only a live cluster says. */
+  /** Only a live cluster says, or a flag. */
   readonly alive?: boolean;
+  /** A flag asks about the cluster without it, so it is down in every verdict, and not only right now. */
+  readonly staysDown?: boolean;
 }
 
 export interface Quorum {
@@ -87,6 +89,7 @@ export interface TopicConfiguration {
   tuning?: Tuning;
 }
 
+/** Only what differs from the topic. */
 export interface Alternative extends Pick<TopicConfiguration, "quorum" | "ephemeral"> {
   changes: Partial<Settings>;
 }

@@ -3,7 +3,7 @@
 import { completeSettings, type Settings } from "../settings/settings.ts";
 import type { Quorum, TopicConfiguration } from "./configuration.ts";
 import { type Brokers, type Partition, settledReplicas } from "./placement.ts";
-import { mayBeReplica } from "./resolve/modelled-voters.ts";
+import { mayBeReplica, votersLostWith } from "./resolve/modelled-voters.ts";
 
 /** The partitions of a topic that have as many replicas, spread over racks in the same way. */
 export interface Shape {
@@ -45,7 +45,7 @@ export function placedOn(model: Settings, ids: readonly number[], brokers: Broke
 
 /** Losing a rack takes its voters too, so racks are alike only if they hold as many. */
 export function votersIn(rack: string, quorum: Quorum | undefined): string {
-  const here = quorum?.voters.filter((voter) => voter.rack === rack) ?? [];
+  const here = votersLostWith(rack, quorum);
   return `${here.length}/${here.filter(mayBeReplica).length}`;
 }
 

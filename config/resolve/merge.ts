@@ -11,7 +11,7 @@ import { type DeclaredCluster, groupClusters, separateListings } from "./cluster
 import { describeProducer } from "./effective.ts";
 import { mergePartitions, resolveBrokers } from "./members.ts";
 import { type Given, resolveCluster } from "./one-cluster.ts";
-import { quorumOf } from "./quorum.ts";
+import { flaggedQuorum } from "./quorum.ts";
 import { type Resolved, resolveTopics } from "./topics.ts";
 import { strength } from "./weakest.ts";
 
@@ -46,7 +46,7 @@ export function merge(
   const given = fieldsOf({ ...flags.assumptions, ...flags.overrides });
   if (clusters.length === 0 && (producers.length === 0 || given.some((field) => !CLIENT_FIELDS.includes(field)))) {
     const known = { broker: flags.assumptions, brokersShown: true, internalShown: false };
-    const context = { cluster: null, ...known, quorum: quorumOf([], {}, flags), tuning: {}, writes, flags };
+    const context = { cluster: null, ...known, quorum: flaggedQuorum(flags), tuning: {}, writes, flags };
     for (const entry of resolveTopics(context, [], { defaultApplies: producers.length === 0 }, warnings).values())
       topics.push(entry instanceof InputError ? refuse(entry) : entry);
   }

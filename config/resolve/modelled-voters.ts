@@ -7,8 +7,8 @@ import type { ClusterVoter, Quorum } from "../configuration.ts";
 
 export const UNKNOWN_RACK = "unknown";
 
-export function describeVoter({ rack, isBroker }: ClusterVoter): string {
-  return `${rack ?? UNKNOWN_RACK}${isBroker ? " (combined)" : ""}`;
+export function describeVoter({ rack, isBroker, staysDown }: ClusterVoter): string {
+  return `${rack ?? UNKNOWN_RACK}${isBroker ? " (combined)" : ""}${staysDown ? " (down)" : ""}`;
 }
 
 /**
@@ -20,8 +20,12 @@ export function withVoters(settings: Settings, quorum: Quorum | undefined, isNow
   // A model's brokers begin in sync, unless its settings name them, so none of those is the one that is down.
   const voters = quorum.voters.map((voter) => (isNow && voter.alive === false ? { ...voter, isApart: true } : voter));
   const hosts = hostsOf(settings, voters);
-  const controllers = quorum.voters.map(({ rack, alive }, index) =>
-    formatVoter({ broker: hosts.get(index), rack: rack ?? UNKNOWN_RACK, down: isNow && alive === false }),
+  const controllers = quorum.voters.map(({ rack, alive, staysDown }, index) =>
+    formatVoter({
+      broker: hosts.get(index),
+      rack: rack ?? UNKNOWN_RACK,
+      down: staysDown || (isNow && alive === false),
+    }),
   );
   return completeSettings({ ...settings, controllers });
 }
@@ -64,10 +68,15 @@ function hostsOf(settings: Settings, voters: readonly ClusterVoter[]): Map<numbe
   return hosts;
 }
 
+export function votersLostWith(rack: string, quorum: Quorum | undefined): ClusterVoter[] {
+  return quorum?.voters.filter((voter) => voter.rack === rack && !voter.staysDown) ?? [];
+}
+
 /** How bad it is for a rack to get its replica number `round`, from 0, where the placement leaves a choice of racks. */
 export function voterRisk(quorum: Quorum | undefined, rack: string, round: number): number {
   const all = quorum?.voters ?? [];
-  const here = all.filter((voter) => voter.rack === rack);
-  const isVital = round === 0 && here.length > 0 && 2 * here.length >= all.length;
+  const here = votersLostWith(rack, quorum);
+  const down = all.filter(({ staysDown }) => staysDown).length;
+  const isVital = round === 0 && here.length > 0 && 2 * (here.length + down) >= all.length;
   return 2 * Number(isVital) + Number(here.filter(({ isBroker }) => isBroker).length > round);
 }

@@ -12,11 +12,16 @@ const NAMING = ["replicas", "otherBrokers", ...STATE_SETTINGS] as const;
 
 const ONE_RACK = "one-rack";
 
+/** The settings are those of one partition on particular brokers, and not of any that Kafka may place. */
+export function namesBrokers(given: Values | Settings): boolean {
+  return NAMING.some((field) => given[field] !== undefined);
+}
+
 /** The part of the cluster that matters to a partition: its replicas, and the spare brokers that flags ask for. */
 export function layoutOf(topic: string | null, values: Values, inOneRack: boolean, quorum?: Quorum): Layout {
   const factor = values.replicationFactor?.value ?? 1;
   const { brokers, racks } = values;
-  if (NAMING.some((field) => values[field])) return givenLayout(values, factor);
+  if (namesBrokers(values)) return givenLayout(values, factor);
   const listed = racks?.value ?? [];
   const count = brokers?.value ?? (racks?.origin.kind === "flag" ? racks.value?.length : undefined);
   if (racks?.value && racks.origin.kind === "flag" && brokers?.origin.kind === "flag" && listed.length !== count) {

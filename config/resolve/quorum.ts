@@ -9,7 +9,8 @@ import type { ClusterVoter, Quorum } from "../configuration.ts";
 import type { BrokerLayer, ServerDeclaration } from "../declaration.ts";
 import type { Brokers } from "../placement.ts";
 import type { FlagValues } from "../read/flags.ts";
-import type { Sourced, Values } from "../values.ts";
+import type { Values } from "../values.ts";
+import { namesBrokers } from "./placement.ts";
 
 const PARTLY_LISTED =
   "controller.quorum.bootstrap.servers names one controller, which need not be the only voter; add the other controllers' files, or give the voters with --controllers";
@@ -30,11 +31,28 @@ export function quorumOf(
   };
   const isOpen = !racked || racked.doubt !== undefined || !hasRacks(racked);
   const given = flags.overrides.controllers ?? (isOpen ? flags.assumptions.controllers : undefined);
-  // Where a flag names the replicas, or the inputs may be a sample of the brokers, `@2` is the model's own broker 2.
-  const named = (isListed || brokers?.areAll) && brokers?.racks.size && !flags.overrides.replicas ? brokers : undefined;
-  if (given?.value && named) assertVotersFit(given.value, named);
-  const quorum = given?.value ? placed(racked?.voters ?? [], given.value, given, named) : racked;
-  return quorum && broker.ephemeralControllers?.value ? { ...quorum, ephemeral: true } : quorum;
+  const isEphemeral = broker.ephemeralControllers?.value;
+  const withStorage = (quorum?: Quorum): Quorum | undefined =>
+    quorum && isEphemeral ? { ...quorum, ephemeral: true } : quorum;
+  if (!given?.value) return withStorage(racked);
+  const { value: words, origin } = given;
+  const values = { ...broker, ...flags.overrides };
+  if (namesBrokers(values)) {
+    // The flags describe one partition, so `@2` is the model's own broker 2, and the settings keep the voters.
+    if (hostsIn(words).length > 0) return isEphemeral ? withStorage({ voters: [], origin }) : undefined;
+  } else if ((isListed || brokers?.areAll) && brokers?.racks.size) assertVotersFit(words, brokers);
+  else assertVotersCount(words, flags.overrides.racks?.value?.length ?? values.brokers?.value);
+  return withStorage({ voters: placed(racked?.voters ?? [], words, brokers), origin });
+}
+
+/** Where only flags describe the cluster, the brokers of --racks count from 1, unless it gives their ids. */
+export function flaggedQuorum(flags: FlagValues): Quorum | undefined {
+  const { overrides, assumptions } = flags;
+  const { racks, rackedBrokers } = overrides.racks ? overrides : assumptions;
+  const names = racks?.value ?? [];
+  const ids = rackedBrokers?.value ?? names.map((_, index) => index + 1);
+  const brokers = { racks: new Map(ids.map((id, index) => [id, names[index]])), areAll: true };
+  return quorumOf([], assumptions, flags, brokers);
 }
 
 export function hasRacks({ voters }: Quorum): boolean {
@@ -127,8 +145,25 @@ function inGivenRacks(
   }));
 }
 
+function hostsIn(words: readonly string[]): number[] {
+  return words.flatMap((word) => parseVoter(word).broker ?? []);
+}
+
+/** The inputs may be a sample of the brokers, so any id will do. */
+function assertVotersCount(words: readonly string[], brokers = Infinity): void {
+  const hosts = hostsIn(words);
+  const malformed = words.find((word) => Number.isNaN(parseVoter(word).broker));
+  if (malformed) throw new InputError(`"${malformed}" in controllers names no broker; write its id, such as @2`);
+  const problem = findVoterProblem(words, hosts);
+  if (problem) throw new InputError(problem);
+  if (hosts.length > brokers)
+    throw new InputError(`controllers names ${hosts.length} brokers, and the cluster has ${brokers}`);
+}
+
 /** A misspelt rack, or an id without its `@`, would read as a site of its own, which no outage of brokers touches. */
 function assertVotersFit(words: readonly string[], { racks }: Brokers): void {
+  const problem = findVoterProblem(words, [...racks.keys()]);
+  if (problem) throw new InputError(problem);
   const names = [...new Set(racks.values())].flatMap((rack) => rack ?? []);
   const apart = words.flatMap((word) => parseVoter(word).rack ?? []).filter((rack) => !names.includes(rack));
   for (const rack of apart) {
@@ -142,24 +177,12 @@ function assertVotersFit(words: readonly string[], { racks }: Brokers): void {
 }
 
 /** --controllers gives the voters' racks in order, and leaves their roles. A list with `@2` in it gives the roles too. */
-function placed(
-  shown: readonly ClusterVoter[],
-  words: readonly string[],
-  { origin }: Sourced<unknown>,
-  brokers: Brokers | undefined,
-): Quorum | undefined {
-  const given = words.map(parseVoter);
-  if (given.every(({ broker, down }) => broker === undefined && !down)) {
-    const voters = given.map(({ rack = null }, index) => ({ isBroker: false, ...(shown[index] as object), rack }));
-    return { voters, origin };
-  }
-  const hosts = given.flatMap(({ broker }) => broker ?? []);
-  if (!brokers || hosts.length === 0) return undefined;
-  const problem = findVoterProblem(words, [...brokers.racks.keys()]);
-  if (problem) throw new InputError(problem);
-  const voters = given.map(({ broker: id, rack = null, down }): ClusterVoter => {
-    if (id === undefined) return { rack, isBroker: false, ...(down && { alive: false }) };
-    return { ...shown.find((voter) => voter.id === id), id, rack: brokers.racks.get(id) ?? null, isBroker: true };
+function placed(shown: readonly ClusterVoter[], words: readonly string[], brokers?: Brokers): ClusterVoter[] {
+  const hasRoles = hostsIn(words).length > 0;
+  return words.map(parseVoter).map(({ broker: id, rack = null, down }, index) => {
+    if (id !== undefined)
+      return { ...shown.find((voter) => voter.id === id), id, rack: brokers?.racks.get(id) ?? null, isBroker: true };
+    if (down) return { rack, isBroker: false, alive: false, staysDown: true };
+    return { isBroker: false, ...(!hasRoles && (shown[index] as object)), rack };
   });
-  return { voters, origin };
 }

@@ -1,3 +1,4 @@
+import { namesBrokers, replicasFirst } from "../../../config/resolve/placement.ts";
 import { hasRacks } from "../../../config/resolve/quorum.ts";
 import { isSince, NEWEST_RELEASE } from "../../../settings/releases.ts";
 import type { Settings } from "../../../settings/settings.ts";
@@ -46,9 +47,10 @@ function replicaChanges(subject: Broken): Change[] {
     value: `${count}`,
     settings: {
       replicationFactor: count,
+      ...(racks && !namesBrokers(subject.settings) && { racks: replicasFirst(racks, count, subject.quorum) }),
       ...(racks &&
         racks.length < count && { racks: Array.from({ length: count }, (_, index) => names[index % names.length]) }),
-      ...(racks && isPlaced && brokerRacks.length >= count && { racks: spreadOver(brokerRacks, count) }),
+      ...(racks && isPlaced && brokerRacks.length >= count && { racks: spreadOver(subject, count) }),
     },
     effort: 3 * (count - now),
     // The recheck holds only for this spread.

@@ -1,10 +1,14 @@
 // The parts of a fix that concern the cluster and not a topic: its size, racks, storage and release.
 
 import type { ClusterVoter } from "../../../config/configuration.ts";
+import { withVoters } from "../../../config/resolve/modelled-voters.ts";
+import { namesBrokers } from "../../../config/resolve/placement.ts";
 import { hasRacks } from "../../../config/resolve/quorum.ts";
 import type { Site, Sites } from "../../../config/resolve/sites.ts";
 import { type Field, KEYS, placeOf } from "../../../config/values.ts";
 import { formatPlace } from "../../../settings/input-error.ts";
+import type { Settings } from "../../../settings/settings.ts";
+import { formatVoter, parseVoter, type Voter } from "../../../settings/voters.ts";
 import type { Subject } from "../judge.ts";
 import type { ShapedTopic } from "../placement.ts";
 import { REASSIGNMENT, reassignmentStep } from "./reassignment.ts";
@@ -57,6 +61,8 @@ async function changeVoters(work: Work): Promise<void> {
   if (!old || !quorum) return;
   if (requirements.writableWith === "rack" && !hasRacks(quorum))
     sheet.need("give the voters' racks with --controllers: this was rechecked with a quorum that stays up");
+  if (isFlag(work, "controllers") && editsRacks(work) && old.voters.some(({ isBroker }) => isBroker))
+    return sheet.flag("--controllers", renumberedVoters(work));
   if (!remedy.changes[KEYS.controllers]) return;
   if (requirements.writableWith !== "rack")
     return grow(work, sites.ofCount(topic.cluster, "voters"), "controllers", old.voters.length, quorum.voters.length);
@@ -67,6 +73,15 @@ async function changeVoters(work: Work): Promise<void> {
     const whose = was && `, in place of ${was.id === undefined ? "a voter" : `voter ${was.id}`} in ${was.rack}`;
     sheet.need(`run a dedicated controller with broker.rack=${rack} as a voter${whose ?? ""}`);
   }
+}
+
+/** A new list of racks would take `@2` to another rack, so the voters are named as they were rechecked in it. */
+function renumberedVoters({ topic, remedy: { subject } }: Work): string {
+  const { controllers = [], brokers } = withVoters(subject.settings, subject.quorum);
+  const known = [...(topic.brokers?.racks.keys() ?? [])];
+  const named = ({ broker, ...rest }: Voter): Voter =>
+    broker === undefined ? rest : { broker: known.length === brokers ? known[broker - 1] : broker };
+  return `${controllers.map(parseVoter).map(named).map(formatVoter)}`;
 }
 
 async function grow(
@@ -87,13 +102,19 @@ async function grow(
   sheet.step({ needed: false, text: key ? `${text}: ${key} gives the number` : text });
 }
 
+/** Where the inputs place the partitions, --racks describes their brokers, and not the replicas that were judged. */
+function editsRacks(work: Work): boolean {
+  const [before, after] = [work.before.settings, work.remedy.subject.settings];
+  // Unless flags name the replicas, the order of the racks decides nothing.
+  const listed = ({ racks }: Settings): string => `${namesBrokers(before) ? racks : racks?.toSorted()}`;
+  return isFlag(work, "racks") && !work.topic.shape && after.racks !== null && listed(after) !== listed(before);
+}
+
 function changeRacks(work: Work): void {
-  const { sheet, before, remedy } = work;
+  const { sheet, remedy } = work;
   const { racks } = remedy.subject.settings;
-  // Where the inputs place the partitions, --racks describes their brokers, and not the replicas that were judged.
-  const isListed = isFlag(work, "racks") && !work.topic.shape;
   if (racks && remedy.changes[REASSIGNMENT]) sheet.step(reassignmentStep(work.topic, racks));
-  else if (racks && isListed && `${racks}` !== `${before.settings.racks}`) sheet.flag("--racks", `${racks}`);
+  else if (editsRacks(work)) sheet.flag("--racks", `${racks}`);
   else if (remedy.changes.racks) {
     sheet.need(`place the brokers in ${remedy.changes.racks} racks, with broker.rack, and reassign topics across them`);
   }

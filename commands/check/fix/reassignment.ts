@@ -26,19 +26,20 @@ export function clusterRacks({ topics }: Group): string[] | undefined {
   return racks.length > 0 ? racks : undefined;
 }
 
-/** The racks of a partition's replicas, as Kafka would place it, and with the leader in the fullest. */
-export function spreadOver(racks: readonly string[], factor: number): string[] {
-  const chosen = replicasFirst(racks, factor).slice(0, factor);
+/** The racks of a partition's replicas, at the worst that Kafka would place it, and with the leader in the fullest. */
+export function spreadOver({ brokerRacks = [], quorum }: Broken, factor: number): string[] {
+  const chosen = replicasFirst(brokerRacks, factor, quorum).slice(0, factor);
   const size = (rack: string): number => chosen.filter((other) => other === rack).length;
   return chosen.toSorted((a, b) => size(b) - size(a) || Number(a > b) - Number(a < b));
 }
 
 const pattern = (racks: readonly string[]): string => `${racks.map((rack) => racks.indexOf(rack))}`;
 
-export function reassignmentChange({ settings, requirements, isPlaced, brokerRacks: all = [] }: Broken): Change[] {
+export function reassignmentChange(subject: Broken): Change[] {
+  const { settings, requirements, isPlaced, brokerRacks: all = [] } = subject;
   const { replicationFactor, racks: now } = settings;
   if (!now || !isPlaced || all.length < replicationFactor || !dependsOnRacks(requirements)) return [];
-  const racks = spreadOver(all, replicationFactor);
+  const racks = spreadOver(subject, replicationFactor);
   if (pattern(racks) === pattern(now.slice(0, replicationFactor))) return [];
   const cost = (): string => "each replica that moves is copied to its new broker";
   return [{ key: REASSIGNMENT, value: `${new Set(racks).size}-racks`, settings: { racks }, effort: 0.5, cost }];

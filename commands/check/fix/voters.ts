@@ -2,7 +2,8 @@
 
 import type { ClusterVoter, Quorum } from "../../../config/configuration.ts";
 import type { Brokers } from "../../../config/placement.ts";
-import { MAX_VOTERS } from "../../../settings/voters.ts";
+import { UNKNOWN_RACK } from "../../../config/resolve/modelled-voters.ts";
+import { formatVoter, MAX_VOTERS } from "../../../settings/voters.ts";
 
 /** `racks`, and made-up ones after them, up to `count` in all. */
 export function withNewRacks(racks: readonly string[], count: number): string[] {
@@ -32,14 +33,18 @@ export function spread(quorum: Quorum, brokerRacks: readonly string[]): Quorum {
   return { ...quorum, voters: staying.flatMap((voter) => voter ?? []) };
 }
 
+function wordOf({ rack, staysDown }: ClusterVoter): string {
+  return formatVoter({ rack: rack ?? UNKNOWN_RACK, down: staysDown });
+}
+
 export function racksOfVoters(quorum: Quorum | undefined): string {
-  return `${quorum?.voters.map(({ rack }) => rack) ?? ""}`;
+  return `${quorum?.voters.map(wordOf) ?? ""}`;
 }
 
 /** As --controllers takes them. Racks alone would drop the roles that an earlier `@2` gave. */
 export function votersFlag(quorum: Quorum, brokers: Brokers | undefined): string {
   const combined = quorum.voters.filter(({ isBroker }) => isBroker);
-  if (!brokers?.areAll || combined.some(({ id, rack }) => brokers.racks.get(id ?? -1) !== rack))
+  if (combined.some(({ id, rack }) => id === undefined || (brokers && brokers.racks.get(id) !== rack)))
     return racksOfVoters(quorum);
-  return `${quorum.voters.map(({ id, rack, isBroker }) => (isBroker ? `@${id}` : rack))}`;
+  return `${quorum.voters.map((voter) => (voter.isBroker ? formatVoter({ broker: voter.id }) : wordOf(voter)))}`;
 }
