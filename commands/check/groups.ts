@@ -31,8 +31,11 @@ export interface Group {
 
 /** Where a restart empties the disk, every restart that the budget allows may be a disk loss. */
 export function withEphemeralStorage(budget: Budget): Budget {
-  const restarts = budget.stop ?? budget.crash ?? budget.transient;
-  return restarts === undefined ? budget : { "disk-loss": restarts, ...budget };
+  const { stop, crash, transient } = budget;
+  const pooled = stop === undefined || crash === undefined ? transient : 0;
+  const counts = [stop, crash, pooled, budget["power-loss"], budget["disk-loss"]];
+  const total = counts.reduce<number>((sum, count = 0) => sum + (count === "any" ? Infinity : count), 0);
+  return total === 0 ? budget : { ...budget, "disk-loss": total === Infinity ? "any" : total };
 }
 
 /** Durability and availability do not depend on how the producer retries, so their searches can be shared. */

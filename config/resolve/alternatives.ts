@@ -77,7 +77,7 @@ function difference(
   const isSameQuorum = JSON.stringify(quorum) === JSON.stringify(here.quorum);
   if (fields.length === 0 && ephemeral === here.ephemeral && isSameQuorum) return undefined;
   const changes: Partial<Settings> = Object.fromEntries(fields.map((field) => [field, model[field]]));
-  return { changes, quorum: isSameQuorum ? undefined : quorum, ephemeral };
+  return { changes, quorum: isSameQuorum ? undefined : quorum, ephemeral: here.ephemeral ? undefined : ephemeral };
 }
 
 const AT_STAKE: readonly [keyof Settings, string][] = [
