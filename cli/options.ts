@@ -43,11 +43,6 @@ function splitPair(flag: string, text: string): Pair {
   return [text.slice(0, at).trim(), text.slice(at + 1)];
 }
 
-/** A key takes the place of its last use, since of two keys for one setting the later wins. */
-function toObject(pairs: readonly Pair[]): object {
-  return Object.fromEntries(pairs.filter(([key], at) => at === pairs.findLastIndex(([other]) => other === key)));
-}
-
 /** With `withAxes`, the settings flags that take lists become a matrix's axes. */
 export function readOptions(flags: Flags, withAxes: boolean): { options: object; axes: object } {
   const { format, html, verbose, set = [], assume, exhaustive, ...others } = flags;
@@ -57,6 +52,7 @@ export function readOptions(flags: Flags, withAxes: boolean): { options: object;
     texts.delete(name);
     return text === undefined ? [] : [text];
   };
+  // The last pair for a setting counts, so its own flag beats --set.
   const settings = set.map((text) => splitPair("--set", text));
   const axes: Record<string, string[]> = {};
   for (const { name, axis } of SETTING_FLAGS) {
@@ -70,8 +66,8 @@ export function readOptions(flags: Flags, withAxes: boolean): { options: object;
     throw new InputError("--max-writes, --max-faults and --max-states bound --exhaustive, which is not given");
   const options = Object.assign(
     {},
-    settings.length > 0 && { settings: toObject(settings) },
-    assume && { assume: toObject(assume.map((text) => splitPair("--assume", text))) },
+    settings.length > 0 && { settings },
+    assume && { assume: assume.map((text) => splitPair("--assume", text)) },
     exhaustive && { exhaustive: Object.fromEntries(bounds) },
     ...[...texts].map(([name, text]) => CONVERSIONS[name]?.(text) ?? { [name]: text }),
   );

@@ -1,10 +1,14 @@
 import * as z from "zod";
 import type { Warning } from "../config/configuration.ts";
 import { DEFAULT_REQUIREMENTS, type Requirements } from "../config/policy/policy.ts";
+import { overriddenWarning } from "../config/read/flags.ts";
+import { describeTopic } from "../config/resolve/effective.ts";
+import { withVoters } from "../config/resolve/modelled-voters.ts";
+import { flaggedQuorum } from "../config/resolve/quorum.ts";
+import { fieldsOf, KEYS, parseValues, withOrigin } from "../config/values.ts";
 import { OperatorSearch } from "../search/operations/complete.ts";
-import { withRacksInOrder } from "../settings/broker-ids.ts";
 import { InputError } from "../settings/input-error.ts";
-import { completeSettings, MAX_BROKERS, type Settings } from "../settings/settings.ts";
+import type { Settings } from "../settings/settings.ts";
 import { MAIN_SETTINGS } from "../settings/table.ts";
 import { unlessAborted, withoutPasses } from "./check/cut-short.ts";
 import { checkArguments, lossSpace } from "./check/durability.ts";
@@ -62,10 +66,12 @@ export interface MatrixResult {
   readonly cells: readonly Cell[];
 }
 
-/** `racks` and `without` are lists themselves, so their axis is a list of lists. */
+/** Some settings are lists themselves, so their axis is a list of lists. */
 function valuesOf(key: string, value: unknown): unknown[] {
   if (!Array.isArray(value)) return [value];
-  return (key === "racks" || key === "without") && value.every((item) => typeof item === "string") ? [value] : value;
+  return ["racks", "controllers", "without"].includes(key) && value.every((item) => typeof item === "string")
+    ? [value]
+    : value;
 }
 
 function readAxes(lists: MatrixAxes): Axes {
@@ -93,14 +99,25 @@ function combinations(axes: Axes): Partial<Settings>[] {
   );
 }
 
+/** The partition that `check` judges when it is given these settings as flags. */
+function placed(given: Partial<Settings>): Settings {
+  const origin = { kind: "flag" } as const;
+  const { racks, replicas, replicationFactor = replicas?.length ?? 1 } = given;
+  const overrides = {
+    ...withOrigin({ ...given, replicationFactor }, origin),
+    ...(racks && parseValues(KEYS.racks, `${racks}`, origin)),
+  };
+  const quorum = flaggedQuorum({ overrides, assumptions: {} });
+  const { model } = describeTopic(null, overrides, { cluster: null, brokersShown: true, tuning: {}, quorum });
+  return withVoters(model as Settings, quorum);
+}
+
 /** Combinations that Kafka cannot run, such as ELR on 3.6, are named and left out. */
 function runnable(axes: Axes, warnings: Warning[]): Settings[] {
   const problems = new Set<string>();
   const all = combinations(axes).flatMap((given) => {
-    // As in `check`, a cluster too large to model whole is modelled by the partition's replicas.
-    const large = !given.racks && (given.brokers ?? 0) > MAX_BROKERS;
     try {
-      return [withoutIdempotence(completeSettings(large ? { ...given, brokers: undefined } : withRacksInOrder(given)))];
+      return [withoutIdempotence(placed(given))];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.add(error.reason);
@@ -157,7 +174,8 @@ export async function matrix(lists: MatrixAxes, given: MatrixOptions): Promise<M
   const options = parseOptions("matrix", OPTIONS, given);
   const { overrides, assumptions } = readSettings(options);
   const fixed = Object.entries({ ...assumptions, ...overrides }).map(([field, value]) => [field, [value]]);
-  const axes = { ...Object.fromEntries(fixed), ...readAxes(lists) };
+  const listed = readAxes(lists);
+  const axes = { ...Object.fromEntries(fixed), ...listed };
   const limits = searchLimits(options, DEFAULT_RUNS);
   const judge = new Judge(limits);
   const policy = {
@@ -165,7 +183,11 @@ export async function matrix(lists: MatrixAxes, given: MatrixOptions): Promise<M
     writableWith: options.writableWith ?? DEFAULT_REQUIREMENTS.writableWith,
     ...(options.failOnDefect && { failOnDefect: options.failOnDefect }),
   };
-  const warnings: Warning[] = [];
+  const warnings = fieldsOf(listed).flatMap((field) => {
+    const value = overrides[field as keyof Settings];
+    const isDropped = value !== undefined && !listed[field].some((one) => `${one}` === `${value}`);
+    return isDropped ? overriddenWarning(field, `${value}`, `${listed[field]}`) : [];
+  });
   const all = runnable(axes, warnings);
   for (const warning of warnings) options.onWarning?.(warning);
   const cells: Cell[] = [];

@@ -32,15 +32,23 @@ function spell(name: string, key: string, value: unknown): string {
   return `${parseArgument(`${name}.${key}`, key === "kafka" ? RELEASE : SCALAR, value)}`;
 }
 
-/** Spells settings as a file would, so that both meet the same parsers. */
+const PAIRS = z.array(z.tuple([z.string(), z.unknown()])).min(1);
+
+/** Spells settings as a file would, so that both meet the same parsers. As a list of pairs, they can repeat a key, as flags do. */
 export function settingPairs<Input extends object = SettingsInput>(name: string): z.ZodType<Pair[], Input> {
-  return plainObject<Input>().transform((given) =>
-    Object.entries(given)
-      .filter(([key, value]) => value !== undefined && !(key === "racks" && value === null))
-      .map(
-        ([key, value]): Pair => [SETTING_ROWS.find(({ field }) => field === key)?.key ?? key, spell(name, key, value)],
-      ),
-  );
+  const isSettings = (given: unknown): boolean => PAIRS.or(plainObject()).safeParse(given).success;
+  return z
+    .custom<Input>(isSettings, "a plain object")
+    .transform((given) =>
+      (PAIRS.safeParse(given).data ?? Object.entries(given))
+        .filter(([key, value]) => value !== undefined && !(key === "racks" && value === null))
+        .map(
+          ([key, value]): Pair => [
+            SETTING_ROWS.find(({ field }) => field === key)?.key ?? key,
+            spell(name, key, value),
+          ],
+        ),
+    );
 }
 
 export const SETTINGS_OPTIONS = optionsOf({
