@@ -3,10 +3,10 @@
 import type { Result } from "../commands/result.ts";
 import type { Warning } from "../config/configuration.ts";
 import * as library from "../index.ts";
-import type { Annotation } from "../report/annotations.ts";
 import { writeWhole } from "../report/file/store.ts";
 import { annotationsOf, renderPage, renderPieces, warningLine } from "../report/render.ts";
 import { plain } from "../report/text/terminal.ts";
+import type { Annotation } from "../report/workflow-commands.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import { InputError } from "../settings/input-error.ts";
 import type { CommandName } from "./commands.ts";

@@ -2,8 +2,8 @@
 
 import { relative, sep } from "node:path";
 import picocolors from "picocolors";
-import { type Annotation, annotationLine, disarmCommands, fitAnnotations } from "../report/annotations.ts";
 import { plain, type TextStyle } from "../report/text/terminal.ts";
+import { type Annotation, annotationLine, disarmCommands, fitAnnotations } from "../report/workflow-commands.ts";
 import type { Progress } from "../search/campaign/campaign.ts";
 import type { Flags } from "./flags.ts";
 

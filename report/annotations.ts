@@ -1,13 +1,11 @@
-// What GitHub Actions shows beside the diff, and the workflow commands that ask for it.
+// What GitHub Actions shows beside the diff, for each kind of result.
 
 import type { NowFinding } from "../commands/check/now/result.ts";
 import type { CheckResult, GroupResult } from "../commands/check/result.ts";
 import type { Result } from "../commands/result.ts";
 import type { Unread } from "../config/configuration.ts";
 import { groupBy } from "../settings/group-by.ts";
-import { NO_LINE } from "../settings/input-error.ts";
 import { listPartitions, type NamedPartitions } from "../settings/partition-names.ts";
-import { plain } from "./text/terminal.ts";
 import { verdictsOf, type WordedVerdict } from "./words/check.ts";
 import { summariseCheck } from "./words/check-summary.ts";
 import { describeDefectsOf } from "./words/defects.ts";
@@ -20,50 +18,9 @@ import { describeFinding, NOW_TITLE } from "./words/now.ts";
 import { describeShortReplica } from "./words/offsets.ts";
 import { placeOf, topicName } from "./words/topics.ts";
 import { describeUpgrade, releaseSuffix, upgradeTitle } from "./words/upgrade.ts";
-
-export interface Annotation {
-  readonly level: "error" | "warning" | "notice";
-  readonly message: string;
-  readonly title?: string;
-  readonly file?: string;
-  readonly line?: number;
-}
-
-/**
- * GitHub's runner obeys a line that starts with "::", and "##[" anywhere in a line.
- * The replacements are JSON escapes, so a JSON document keeps its meaning.
- */
-export function disarmCommands(text: string): string {
-  return text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "#\\u0023[");
-}
-
-function encode(text: string, special: RegExp): string {
-  return disarmCommands(plain(text)).replace(special, encodeURIComponent);
-}
-
-export function annotationLine({ level, message, title, file, line }: Annotation): string {
-  const properties = Object.entries(line === NO_LINE ? { title } : { file, line, title }).flatMap(([key, value]) =>
-    value === undefined ? [] : [`${key}=${encode(`${value}`, /[%:,]/g)}`],
-  );
-  return `::${[level, properties.join(",")].join(" ").trimEnd()}::${encode(message, /%/g)}`;
-}
+import type { Annotation } from "./workflow-commands.ts";
 
 const LEVELS = { fail: "error", inconclusive: "warning", waived: "notice" } as const;
-
-/** GitHub keeps only so many annotations of one level for a step. */
-const KEPT = 10;
-
-/** Where there are more than GitHub keeps, the last also says how many were cut. */
-export function fitAnnotations(annotations: readonly Annotation[]): Annotation[] {
-  return Object.values(LEVELS).flatMap((level) => {
-    const all = annotations.filter((one) => one.level === level);
-    if (all.length <= KEPT) return all;
-    const last = all[KEPT - 1];
-    const more = all.length - KEPT;
-    const cut = `${plural(more, `more ${level}`)} ${more === 1 ? "has" : "have"} no annotation, since GitHub keeps ${KEPT} for a step; see the step's log`;
-    return [...all.slice(0, KEPT - 1), { ...last, message: `${last.message} (${cut})` }];
-  });
-}
 
 /** The first of every list, then the second of every list, and so on, so that a cut takes no list whole. */
 function inTurns(lists: readonly (readonly Annotation[])[]): Annotation[] {

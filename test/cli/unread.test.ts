@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { strictly } from "../../commands/check/verdict.ts";
 import { explain, format } from "../../index.ts";
-import { fitAnnotations } from "../../report/annotations.ts";
 import { pageOf } from "../../report/html/results.ts";
 import { render } from "../../report/render.ts";
 import { NO_COLORS } from "../../report/text/terminal.ts";
+import { fitAnnotations } from "../../report/workflow-commands.ts";
 import { assertSafe } from "../../vitest.ts";
 import { gate } from "../config/gate.ts";
 import { folder } from "../config/helpers.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { annotationLine, disarmCommands } from "../../report/annotations.ts";
 import { element, junitXml } from "../../report/junit/document.ts";
 import { codeBlock, escapeMarkdown, markdownTable } from "../../report/markdown/syntax.ts";
+import { annotationLine, disarmCommands } from "../../report/workflow-commands.ts";
 
 test.each([
   ["__consumer_offsets", "\\_\\_consumer\\_offsets"],

@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { check, explain, format, impact, matrix } from "../../index.ts";
-import { annotationsOf, fitAnnotations } from "../../report/annotations.ts";
+import { annotationsOf } from "../../report/annotations.ts";
 import { pageOf } from "../../report/html/results.ts";
 import { render } from "../../report/render.ts";
 import { noteLines } from "../../report/text/notes.ts";
 import { NO_COLORS } from "../../report/text/terminal.ts";
 import { summariseCheck } from "../../report/words/check-summary.ts";
 import { describeBudget, describeFaultSets } from "../../report/words/faults.ts";
+import { fitAnnotations } from "../../report/workflow-commands.ts";
 import { parseBudget } from "../../settings/budget.ts";
 import { folder } from "../config/helpers.ts";
 import { unwrap } from "./unwrap.ts";
