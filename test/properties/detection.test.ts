@@ -91,7 +91,7 @@ describe("in a corrupted state", () => {
 
   test.each([
     [{ hw: 2 }, "Broker 2 has log start 0, LSO 2, HW 2 and LEO 1."],
-    [{ logStart: 1, hw: 0 }, "Broker 2 has log start 1, LSO 1, HW 0 and LEO 1."],
+    [{ logStart: 1, hw: 0 }, "Broker 2 has log start 1, LSO 0, HW 0 and LEO 1."],
   ])("offsets-ordered sees %j", (offsets, message) => {
     const run = start({}, ["offsets-ordered"]).write("a");
     Object.assign(run.log(2), offsets);
