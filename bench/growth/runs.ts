@@ -57,6 +57,7 @@ export const RUN_CASES: Cases = {
   },
   "replay-text": report([]),
   "replay-json": report(["--format", "json"]),
-  "replay-html": report(["--html", "page.html"]),
+  // It tells the story twice, and its page alone has 64 MB.
+  "replay-html": { ...report(["--html", "page.html"]), mostMb: 1536 },
   "replay-waiting": report([], "all"),
 };
