@@ -5,8 +5,6 @@ export interface Case {
   readonly sizes: readonly number[];
   /** What a size counts. */
   readonly unit: string;
-  /** The memory that it must stay below, 1 GB by default. */
-  readonly mostMb?: number;
   readonly job: (size: number) => Job;
 }
 

@@ -8,7 +8,7 @@ import { CONFIGURATION_CASES } from "./configuration.ts";
 import { RUN_CASES } from "./runs.ts";
 
 const CASES = Object.entries({ ...CONFIGURATION_CASES, ...RUN_CASES, ...CLUSTER_CASES });
-const MOST_TIMES = 12;
+const [MOST_TIMES, MOST_MB] = [12, 1024];
 
 const { values, positionals } = parseArgs({
   options: { repeats: { type: "string", default: "1" } },
@@ -19,7 +19,7 @@ if (unknown !== undefined)
   throw new Error(`no case begins with ${unknown}; there are ${CASES.map(([name]) => name).join(", ")}`);
 
 printHeader("Growth", "Case", "Largest size", "CPU ms at each size", "Times as long", "ms at the largest", "Peak MB");
-for (const [name, { sizes, unit, job, mostMb = 1024 }] of CASES) {
+for (const [name, { sizes, unit, job }] of CASES) {
   if (positionals.length > 0 && !positionals.some((start) => name.startsWith(start))) continue;
   const results = sizes.map((size) => measure(job(size), Number(values.repeats)));
   const ratios = results.slice(1).map(({ cpuMs }, index) => cpuMs / results[index].cpuMs);
@@ -33,5 +33,5 @@ for (const [name, { sizes, unit, job, mostMb = 1024 }] of CASES) {
     results[results.length - 1].ms,
     peakMb,
   );
-  if (Math.max(...ratios) > MOST_TIMES || peakMb >= mostMb) process.exitCode = 1;
+  if (Math.max(...ratios) > MOST_TIMES || peakMb >= MOST_MB) process.exitCode = 1;
 }

@@ -57,7 +57,6 @@ export const RUN_CASES: Cases = {
   },
   "replay-text": report([]),
   "replay-json": report(["--format", "json"]),
-  // It tells the story twice, and its page alone has 64 MB.
-  "replay-html": { ...report(["--html", "page.html"]), mostMb: 1536 },
+  "replay-html": report(["--html", "page.html"]),
   "replay-waiting": report([], "all"),
 };
